@@ -1,0 +1,1 @@
+"""Text analysis for research-integrity monitoring. Knows nothing of Django."""
