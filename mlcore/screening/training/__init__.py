@@ -1,0 +1,1 @@
+"""Training the starter. Nothing here is imported when scoring."""

@@ -1,0 +1,84 @@
+"""Training the starter. Its calibration and threshold come from out-of-fold scores alone."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.screening.context import rarity_table, with_context
+from mlcore.screening.features import BUCKETS
+from mlcore.screening.fitting import Corpus, Prior, case_weights, choose_rows, fit_rows, lexicon_logits, logistic
+from mlcore.screening.linear import Floats, Linear, sigmoid
+from mlcore.screening.model import THRESHOLD, Model, pool, pooling_features
+from mlcore.screening.training.dataset import FOLDS, Dataset
+from mlcore.screening.training.figures import figures
+from mlcore.screening.units import Indices
+
+PRIOR = Prior(hashed=1.7, concepts=0.5)
+ROWS = 30_000
+_ROUNDS = 3
+
+
+def _fit(corpus: Corpus, data: Dataset, weights: Floats) -> tuple[Linear, Floats]:
+    """Each round picks its hard negatives, and each long positive's window, by the round before."""
+    rng = np.random.default_rng(0)
+    logits = corpus.each(lexicon_logits)
+    for _ in range(_ROUNDS):
+        linear = fit_rows(corpus, choose_rows(corpus, logits, data.positive, weights, ROWS, rng), data.groups, PRIOR)
+        logits = corpus.each(linear.logits)
+    return linear, logits
+
+
+def _rarity(corpus: Corpus, data: Dataset) -> NDArray[np.uint8]:
+    """Counted over real negatives only, so that no case leaves its names in the table."""
+    ordinary = (data.weights > 0) & ~data.positive & (np.arange(len(data.posts)) < data.originals)
+    ordinary[data.where("written", "english")] = False
+    counts, start = np.zeros(BUCKETS, np.int64), 0
+    for block in corpus.blocks:
+        counted = ordinary[start + block.units.owners()]
+        counts += np.bincount(np.concatenate([grams[counted] for grams in block.grams[:2]]), minlength=BUCKETS)
+        start += len(block.units.starts) - 1
+    return rarity_table(counts)
+
+
+def _pooling(corpus: Corpus, data: Dataset, logits: Floats) -> Floats:
+    rows = np.array([row for row in data.where("stream", "posts") if data.posts[row].label is not None])
+    features = np.column_stack(pooling_features(logits, corpus.first))[rows]
+    spread = np.array([10, 10, 0.5, 1])
+    return logistic(features * spread, data.positive[rows] * 1.0, np.ones(len(rows)), steps=300) * spread
+
+
+def _final(data: Dataset, rows: Indices, logits: Floats, rarity: NDArray[np.uint8]) -> Floats:
+    posts = [data.posts[row] for row in rows]
+    days = np.array([post.day for post in posts])
+    return with_context([post.text for post in posts], days, sigmoid(logits[rows]), rarity)[0]
+
+
+def _best_shift(data: Dataset, logits: Floats, rarity: NDArray[np.uint8]) -> float:
+    """The shift that puts the stream's best F1 at THRESHOLD. F1 is jagged, so it is smoothed over nearby shifts."""
+    rows = data.where("stream")
+    weights = case_weights(data.groups[rows]) * [data.posts[row].label is not None for row in rows]
+    truth = np.where(data.positive[rows], weights, 0)
+    truth *= np.count_nonzero(truth) / truth.sum()
+    errors = np.where(data.positive[rows], 0, weights)
+    shifts, f1 = np.arange(-1.5, 2.6, 0.25), []
+    for shift in shifts:
+        flagged = _final(data, rows, logits + shift, rarity) >= THRESHOLD
+        f1.append(2 * truth[flagged].sum() / (truth.sum() + truth[flagged].sum() + errors[flagged].sum()))
+    return float(shifts[2:-2][np.argmax(np.convolve(f1, [1, 2, 3, 2, 1], mode="valid"))])
+
+
+def train_starter(data: Dataset) -> tuple[Model, NDArray[np.uint8], dict[str, dict[str, float]]]:
+    """The model, the rarity table for event context, and out-of-fold figures for each source."""
+    corpus = Corpus([post.text for post in data.posts])
+    held_out = np.zeros(len(corpus.owners))
+    for fold in range(FOLDS):
+        _, logits = _fit(corpus, data, data.weights * (data.folds != fold))
+        held_out = np.where(data.folds[corpus.owners] == fold, logits, held_out)
+    rarity, pooling = _rarity(corpus, data), _pooling(corpus, data, held_out)
+    pooling[0] += _best_shift(data, pool(held_out, corpus.first, pooling.tolist()), rarity)
+    logits = pool(held_out, corpus.first, pooling.tolist())
+    report = {
+        source: figures([data.posts[row] for row in rows], _final(data, rows, logits, rarity), THRESHOLD)
+        for source in ("stream", "posts", "written", "english")
+        if data.positive[rows := data.where(source)].any()
+    }
+    return Model((_fit(corpus, data, data.weights)[0],), tuple(pooling.tolist())), rarity, report
