@@ -1,0 +1,85 @@
+"""Rules for persons that the tagger sees too few of: masked names, titles, and names in Latin letters."""
+
+import re
+from collections.abc import Iterator
+
+from mlcore.names import wordlists
+from mlcore.names.lexicon import Lexicon
+from mlcore.names.tags import Found
+from mlcore.names.wordlists import any_of
+from mlcore.text import Span, fold
+
+_SURNAME = f"(?:{any_of(wordlists.DOUBLE_SURNAMES)}|[{wordlists.SURNAMES}])"
+_NOT_A_NAME = any_of(
+    "些 个 种 位 名 次 项 篇 家 地 省 市 县 校 院 高校 大学 学院 医院 公司 企业 机构 单位 期刊 知名 重点 三甲 985 211"
+)
+_MASKED = re.compile(f"{_SURNAME}(?:某{{1,2}}+(?!{_NOT_A_NAME})|[×*]{{1,2}}+|xx(?![a-z]))")
+_MASK = re.compile(r"[某×*○〇□]|[\u4e00-\u9fff]x|^x+[\u4e00-\u9fff]")
+_SURNAME_ALONE = re.compile(f"[小老]?{_SURNAME}(?:姓|{any_of(wordlists.TITLES)})?")
+_TRAILING_TITLE = re.compile(f"(?<=.){any_of(wordlists.TITLES)}$")
+_LATIN_WORD = r"[A-Z](?:[a-zà-ÿ]{1,20}+(?:-?[A-Z][a-zà-ÿ]{1,20}+|-[a-z]{1,20}+)?|'[A-Z][a-z]{1,20}+)"
+_LATIN_RUN = re.compile(
+    rf"(?<![A-Za-z0-9])(?:(?:{_LATIN_WORD} |[A-Z]\. ?|[A-Z] )(?:(?:van|von|de|der|da) ){{0,2}}){{0,7}}{_LATIN_WORD}(?![A-Za-z0-9])"
+)
+_LATIN_TOKEN = re.compile(r"[^ .]+")
+_ROLE_BEFORE = re.compile(
+    rf"(?:{any_of('教授 博士 博士生 院士 作者 学家 学者 专家 研究员 校长 院长 所长 主任 得主 主编 导师 打假人 创始人')}[ :,]?"
+    r"|\b(?:dr|prof|professor|mr|ms)\.? )$"
+)
+_ROLE_AFTER = re.compile(" ?" + any_of("教授 博士 院士 等人 课题组 研究员 本人 先生 女士"))
+_NOT_NAMES = frozenset(wordlists.LATIN_NOT_NAMES.split())
+_GIVEN_NAMES = frozenset(wordlists.GIVEN_NAMES.split())
+_PINYIN = frozenset(wordlists.PINYIN_SURNAMES.split())
+
+
+def is_masked(name: str) -> bool:
+    """Whether part of the name is withheld (王某某, 邹某岚, 李**, 小张, 王老师), so that it identifies nobody."""
+    folded = fold(name)
+    return bool(_MASK.search(folded) or _SURNAME_ALONE.fullmatch(folded))
+
+
+def tidy(folded: str, found: Found) -> Found | None:
+    """A tagged person less their title, or None where the span is a scrap of Latin text."""
+    start, end, _ = found
+    if title := _TRAILING_TITLE.search(folded[start:end]):
+        end = start + title.start()
+    name = folded[start:end]
+    if name.isascii():
+        around = folded[max(0, start - 1) : start] + folded[end : end + 1]
+        if re.search("[a-z]", around) or len(name) < 2 or not _NOT_NAMES.isdisjoint(name.split()):
+            return None
+    return Found(start, end, "PER")
+
+
+def masked_names(folded: str, lexicon: Lexicon) -> Iterator[Found]:
+    for match in _MASKED.finditer(folded):
+        # In 江苏某地 the surname is the end of another word.
+        doubtful = match[0][0] in wordlists.DOUBTFUL_SURNAMES and len(match[0]) == 2
+        if not doubtful and lexicon.stands_alone(folded, Span(*match.span())):
+            yield Found(*match.span(), "PER")
+
+
+def latin_names(text: str, folded: str) -> Iterator[Found]:
+    """Capitalised words that look like a name, or stand next to a title."""
+    for run in _LATIN_RUN.finditer(text):
+        words: list[re.Match[str]] = []
+        for token in [*_LATIN_TOKEN.finditer(folded, *run.span()), None]:
+            if token and (token[0] not in _NOT_NAMES or (len(token[0]) == 1 and words)):
+                words.append(token)
+            elif words:
+                if name := _latin_name(folded, words):
+                    yield name
+                words = []
+
+
+def _latin_name(folded: str, words: list[re.Match[str]]) -> Found | None:
+    start, end = words[0].start(), words[-1].end()
+    if len(words) > 4 or len(words[-1][0]) == 1:
+        return None
+    titled = _ROLE_BEFORE.search(folded, max(0, start - 12), start) or _ROLE_AFTER.match(folded, end)
+    shaped = len(words) > 1 and (
+        words[0][0] in _GIVEN_NAMES
+        or "." in folded[start:end]
+        or (len(words) == 2 and not _PINYIN.isdisjoint(word[0] for word in words))
+    )
+    return Found(start, end, "PER") if titled or shaped else None

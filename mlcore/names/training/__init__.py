@@ -1,0 +1,1 @@
+"""Training of the tagger. Nothing here is imported when names are found."""
