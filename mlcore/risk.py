@@ -4,15 +4,16 @@ Each signal earns up to its weight in points, so that a level can always be expl
 """
 
 import math
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
 LEVELS = ("blue", "yellow", "orange", "red")
 REASONS = ("volume", "growth", "reach", "reach_unknown", "platforms", "emotion", "kind", "stage", "own", "quiet")
 NEGATIVE_EMOTIONS = frozenset({"angry", "sad", "fear"})
 GROWTH_DAYS = 2
+WAVE_DAYS = 30
 
 # The value at which a signal earns its whole weight.
 _FULL_VOLUME = 100
@@ -46,9 +47,9 @@ class Weights:
     kind: float = 10
     stage: float = 10
     own: float = 25
-    yellow: float = 35
-    orange: float = 55
-    red: float = 75
+    yellow: float = 40
+    orange: float = 60
+    red: float = 80
     grace_days: float = 2
     half_life_days: float = 14
 
@@ -64,7 +65,7 @@ class Weights:
 
 @dataclass(frozen=True)
 class Signals:
-    """An event as it stood on one day."""
+    """An event on one day, by the WAVE_DAYS up to its latest post, so that one late post rekindles no old storm."""
 
     posts: int
     growth: int = 0  # posts of the last GROWTH_DAYS days, less those of as many days before
@@ -102,12 +103,8 @@ class Peak(NamedTuple):
 
 
 def signals(posts: Sequence[PostFacts], kind: str, stage: str, own: bool, today: int) -> Signals:
-    """The event on `today`, from no later post. Undated posts add to volume, and an undated event never cools."""
-    tally = _Tally()
-    for post in posts:
-        if post.day <= today:
-            tally.add(post)
-    return tally.signals(kind, stage, own, today)
+    """The event on `today`, from no later post. Undated posts always count, and an undated event never cools."""
+    return _signals(_by_day(post for post in posts if post.day <= today), kind, stage, own, today)
 
 
 def assess(signals: Signals, weights: Weights) -> Risk:
@@ -138,15 +135,12 @@ def peak(posts: Sequence[PostFacts], kind: str, stage: str, own: bool, weights: 
 
     Every day is judged at `stage`, the event's present one.
     """
-    ordered = sorted(posts, key=lambda post: post.day)
-    tally = _Tally()
-    days = []
-    for index, post in enumerate(ordered):
-        tally.add(post)
-        if index + 1 == len(ordered) or ordered[index + 1].day != post.day:
-            days.append(Peak(post.day, assess(tally.signals(kind, stage, own, post.day), weights)))
-    dated = [day for day in days if day.day >= 0] or days
-    return max(dated, key=lambda day: day.risk.points, default=Peak(-1, assess(Signals(0), weights)))
+    days = _by_day(posts)
+    peaks = []
+    for today in sorted(day for day in days if day >= 0) or [-1]:
+        past = {day: days[day] for day in (-1, *range(today - WAVE_DAYS, today + 1)) if day in days}
+        peaks.append(Peak(today, assess(_signals(past, kind, stage, own, today), weights)))
+    return max(peaks, key=lambda each: each.risk.points)
 
 
 def _log_share(value: float, full: float) -> float:
@@ -163,39 +157,43 @@ def _reach(signals: Signals, volume: float, weight: float) -> Reason:
     return Reason("reach", signals.reach, weight * counted)
 
 
-class _Tally:
-    """Running totals, so that every day of an event is judged in one pass over its posts."""
+@dataclass
+class _Day:
+    posts: int = 0
+    reach: int = 0
+    uncounted: int = 0
+    with_emotion: int = 0
+    negative: int = 0
+    sources: set[str | None] = field(default_factory=set)
 
-    def __init__(self) -> None:
-        self.days: Counter[int] = Counter()
-        self.sources: set[str] = set()
-        self.last_day = -1
-        self.posts = self.reach = self.uncounted = self.with_emotion = self.negative = 0
 
-    def add(self, post: PostFacts) -> None:
-        self.posts += 1
-        if post.day >= 0:
-            self.days[post.day] += 1
-            self.last_day = max(self.last_day, post.day)
-        if post.source:
-            self.sources.add(post.source)
-        self.reach += max(0, post.reach or 0)
-        self.uncounted += post.reach is None
-        self.with_emotion += post.emotion is not None
-        self.negative += post.emotion in NEGATIVE_EMOTIONS
+def _by_day(posts: Iterable[PostFacts]) -> dict[int, _Day]:
+    days: defaultdict[int, _Day] = defaultdict(_Day)
+    for post in posts:
+        day = days[max(-1, post.day)]
+        day.posts += 1
+        day.reach += max(0, post.reach or 0)
+        day.uncounted += post.reach is None
+        day.with_emotion += post.emotion is not None
+        day.negative += post.emotion in NEGATIVE_EMOTIONS
+        day.sources.add(post.source)
+    return days
 
-    def signals(self, kind: str, stage: str, own: bool, today: int) -> Signals:
-        recent = sum(self.days[today - back] for back in range(GROWTH_DAYS))
-        before = sum(self.days[today - GROWTH_DAYS - back] for back in range(GROWTH_DAYS))
-        return Signals(
-            posts=self.posts,
-            growth=max(0, recent - before),
-            reach=self.reach,
-            uncounted=self.uncounted,
-            platforms=max(1, len(self.sources)),
-            negative=round(self.negative / self.with_emotion, 2) if self.with_emotion else None,
-            kind=kind,
-            stage=stage,
-            own=own,
-            quiet_days=today - self.last_day if self.days else 0,
-        )
+
+def _signals(days: dict[int, _Day], kind: str, stage: str, own: bool, today: int) -> Signals:
+    last = max(days, default=-1)
+    wave = [totals for day, totals in days.items() if day < 0 or last - day < WAVE_DAYS]
+    ages = {today - day: totals.posts for day, totals in days.items() if day >= 0}
+    with_emotion = sum(day.with_emotion for day in wave)
+    return Signals(
+        posts=sum(day.posts for day in wave),
+        growth=max(0, sum(ages.get(age, 0) - ages.get(age + GROWTH_DAYS, 0) for age in range(GROWTH_DAYS))),
+        reach=sum(day.reach for day in wave),
+        uncounted=sum(day.uncounted for day in wave),
+        platforms=max(1, len({source for day in wave for source in day.sources if source})),
+        negative=round(sum(day.negative for day in wave) / with_emotion, 2) if with_emotion else None,
+        kind=kind,
+        stage=stage,
+        own=own,
+        quiet_days=today - last if last >= 0 else 0,
+    )
