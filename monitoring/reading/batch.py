@@ -1,0 +1,36 @@
+"""What the reader hands on: posts as parallel lists, so that later steps can work on whole columns."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Rejected(NamedTuple):
+    """A row that gives no post."""
+
+    line: int
+    reason: str
+    row_text: str
+
+
+@dataclass(slots=True)
+class Batch:
+    """Consecutive posts of a file. Every list but `rejected` has one item a post; a batch may hold no posts."""
+
+    ids: list[str | None]
+    texts: list[str]
+    times: list[int | None]
+    precisions: list[str | None]
+    sources: list[str | None]
+    urls: list[str | None]
+    authors: list[str | None]
+    reposts: list[int | None]
+    comments: list[int | None]
+    likes: list[int | None]
+    labels: list[str | None]
+    fingerprints: list[str | None]
+    author_hashes: list[str | None]
+    lines: list[int]
+    rejected: list[Rejected] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.texts)

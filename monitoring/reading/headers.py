@@ -1,0 +1,70 @@
+"""Find the header of a grid of cells, below any title rows, or see that it has none."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from monitoring.reading.cells import as_text, is_empty
+from monitoring.reading.contents import is_data
+from monitoring.reading.vocabulary import PROFILE, key, names_text, roles_of
+
+Row = Sequence[Any]
+
+HEAD_ROWS = 50
+_LONGEST_HEADER = 40
+
+
+class Expectation(NamedTuple):
+    """What the caller knows of the headers to come."""
+
+    is_known: Callable[[str], bool]
+    #: A header that marks a sheet as one to read.
+    is_essential: Callable[[str], bool]
+    needs_header: bool = False
+
+
+POST_HEADERS = Expectation(lambda cell: bool(roles_of(cell) or PROFILE.fullmatch(key(cell))), names_text)
+
+
+def header_cells(row: Row) -> list[str]:
+    return [" ".join(as_text(cell).replace("\ufeff", "").split()) for cell in row]
+
+
+def count_known(row: Row, expect: Expectation) -> int:
+    cells = {cell for cell in row if isinstance(cell, str) and len(cell) <= _LONGEST_HEADER and cell.strip()}
+    return sum(map(expect.is_known, cells))
+
+
+def find_header(rows: Sequence[Row], expect: Expectation) -> int | None:
+    """The index of the header among a file's first rows."""
+    filled = [[cell for cell in row if not is_empty(cell)] for row in rows]
+    best, best_score, widest_above = None, (0, 0), 0
+    for index, cells in enumerate(filled):
+        known = count_known(cells, expect)
+        # A post that happens to say "内容" is no header, and nor is the note "时间 | 2024-01-01" above one.
+        stands_out = len(cells) > widest_above or known >= 2
+        if known > sum(map(is_data, cells)) and stands_out and (known, len(cells)) > best_score:
+            best, best_score = index, (known, len(cells))
+        widest_above = max(widest_above, len(cells))
+        if best is not None and best_score[0] >= 2 and len(cells) >= 3 and any(map(is_data, cells)):
+            break  # the data has begun, so any other header belongs to a later run
+    return best if best is not None else _unknown_header(rows, filled, expect)
+
+
+def _unknown_header(rows: Sequence[Row], filled: list[list[Any]], expect: Expectation) -> int | None:
+    """The first full row, if it has only short words above columns of numbers, dates or far longer text."""
+    widest = max(map(len, filled), default=0)
+    index = next((i for i, cells in enumerate(filled) if len(cells) * 2 > widest), None)
+    if index is None or expect.needs_header:
+        return index
+    cells = header_cells(filled[index])
+    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
+        return index  # pandas numbers the columns that it was given no names for
+    if any(map(is_data, filled[index])) or max(map(len, cells)) > _LONGEST_HEADER or len(cells) < 2:
+        return None
+    for column, name in enumerate(rows[index]):
+        below = [row[column] for row in rows[index + 1 :] if column < len(row) and not is_empty(row[column])]
+        if below and not is_empty(name):
+            longer = len(below) >= 3 and min(len(as_text(cell)) for cell in below) > 3 * max(map(len, cells))
+            if longer or sum(map(is_data, below)) >= 0.9 * len(below):
+                return index
+    return None
