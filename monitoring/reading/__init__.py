@@ -8,6 +8,7 @@ database.
 from monitoring.reading.batch import Batch, Rejected
 from monitoring.reading.errors import DateOrderError, EmptyFileError, ReadError, TextColumnError
 from monitoring.reading.layout import FIELDS
+from monitoring.reading.limits import MAX_TEXT_LENGTH
 from monitoring.reading.own import guard_cell, unguard_cell
 from monitoring.reading.reader import Reader, from_records, open_file
 from monitoring.reading.table import Table, open_table
@@ -15,6 +16,7 @@ from monitoring.reading.times import Moment, parse_time
 
 __all__ = [
     "FIELDS",
+    "MAX_TEXT_LENGTH",
     "Batch",
     "DateOrderError",
     "EmptyFileError",

@@ -21,7 +21,7 @@ from monitoring.reading.cells import (
     parse_url,
 )
 from monitoring.reading.layout import Layout
-from monitoring.reading.limits import MAX_TEXT_CHARACTERS
+from monitoring.reading.limits import MAX_TEXT_LENGTH
 from monitoring.reading.platforms import platform_of_host, platform_of_url
 from monitoring.reading.texts import clean_texts, join_parts
 from monitoring.reading.times import BEIJING, DateOrder, Moment, is_clock, parse_time
@@ -34,8 +34,8 @@ _IN_UTC = re.compile(r"(?:utc|gmt)(?!\s*\+0?8)", re.IGNORECASE)
 
 def make_batch(block: Block, layout: Layout, date_order: DateOrder | None) -> Batch:
     texts, rejected = _texts(block, layout), list(block.rejected)
-    if not all(texts) or max(map(len, texts), default=0) > MAX_TEXT_CHARACTERS:
-        kept = [index for index, text in enumerate(texts) if 0 < len(text) <= MAX_TEXT_CHARACTERS]
+    if not all(texts) or max(map(len, texts), default=0) > MAX_TEXT_LENGTH:
+        kept = [index for index, text in enumerate(texts) if 0 < len(text) <= MAX_TEXT_LENGTH]
         rejected = sorted(rejected + _rejections(block, texts))
         block, texts = block.only(kept), [texts[index] for index in kept]
 
@@ -96,10 +96,10 @@ def _texts(block: Block, layout: Layout) -> list[str]:
 
 def _rejections(block: Block, texts: list[str]) -> list[Rejected]:
     no_text = _("The row has no text.")
-    too_long = _("The text is longer than %(limit)s characters.") % {"limit": f"{MAX_TEXT_CHARACTERS:,}"}
+    too_long = _("The text is longer than %(limit)s characters.") % {"limit": f"{MAX_TEXT_LENGTH:,}"}
     rejected = []
     for index, text in enumerate(texts):
-        if 0 < len(text) <= MAX_TEXT_CHARACTERS:
+        if 0 < len(text) <= MAX_TEXT_LENGTH:
             continue
         row = block.row(index)
         if text or not block.is_grid or not all(map(is_empty, row)):  # a row of Null is a blank row

@@ -10,7 +10,7 @@ MAX_FEED_BYTES = 64 * MEGABYTE
 #: Rows times columns of one sheet, gaps included: the spreadsheet library fills them in.
 MAX_SHEET_CELLS = 50_000_000
 MAX_LINE_CHARACTERS = 16_000_000
-MAX_TEXT_CHARACTERS = 200_000
+MAX_TEXT_LENGTH = 200_000
 MAX_COLUMNS = 1000
 #: Objects nested deeper than this inside a JSON record are not searched for columns.
 MAX_DEPTH = 5

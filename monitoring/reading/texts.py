@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from monitoring.reading.cells import NULL_WORDS, as_text
-from monitoring.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_CHARACTERS
+from monitoring.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_LENGTH
 from monitoring.reading.markup import strip_markup
 
 #: Excerpts differ from their body in spacing, a closing ellipsis and placeholders for pictures.
@@ -41,7 +41,7 @@ def clean_texts(column: Sequence[Any], *, has_null_words: bool) -> list[str]:
 def join_parts(parts: Sequence[str]) -> str:
     """The parts on lines of their own, less any that a longer one already holds."""
     present = [part for part in dict.fromkeys(parts) if part]
-    if len(present) > 1 and max(map(len, present)) <= MAX_TEXT_CHARACTERS:
+    if len(present) > 1 and max(map(len, present)) <= MAX_TEXT_LENGTH:
         for part in sorted(present, key=len)[:-1]:
             if any(len(other) >= len(part) and other is not part and _holds(other, part) for other in present):
                 present.remove(part)
