@@ -1,7 +1,7 @@
 """A screening model: logits for windows, pooled into one calibrated score for each text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +40,9 @@ class Model:
 
     def window_logits(self, block: Block) -> Floats:
         return sum((part.logits(block) for part in self.parts), np.zeros(len(block.masks)))
+
+    def corrected(self, correction: Linear) -> Self:
+        return replace(self, parts=(*self.parts, correction))
 
     def score(self, texts: Sequence[str]) -> Floats:
         scores = np.empty(len(texts))

@@ -1,0 +1,174 @@
+"""The annotation queue's order, and "more like this". Both are refitted on every call, in a fraction of a second."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.screening.features import BUCKETS, COLUMNS
+from mlcore.screening.fitting import Corpus, lexicon_logits, logistic
+from mlcore.screening.linear import Floats, logit, sigmoid
+from mlcore.screening.units import Indices
+
+Strategy = Literal["likely", "uncertain", "random"]
+
+MIX: tuple[Strategy, ...] = (*("likely",) * 3, "uncertain", *("likely",) * 5, "random")
+"""Random posts are the only ones on which models can be compared fairly, since no model chose them."""
+NEAR_COPY = 0.85
+"""The cosine from which two texts count as copies."""
+MAX_CHARACTERS = 1_000
+"""Only this much of a text is read."""
+MAX_LABELLED = 5_000
+"""Of more labels than this, the last are used."""
+
+_WORD_SPREAD, _CONCEPT_SPREAD = 4.0, 0.25
+_MODEL_TRUST = 0.6
+_POSITIVE_WEIGHT = 3.0
+_ANCHORS = 1_000
+_SHORTLIST = 5
+_IS_WORD = np.arange(COLUMNS) < BUCKETS
+
+
+class Labelled(NamedTuple):
+    """`score` is the active model's, on the same scale as the pool's."""
+
+    text: str
+    relevant: bool
+    score: float = 0.0
+
+
+class Pick(NamedTuple):
+    """`position` is the text's place in the pool."""
+
+    position: int
+    strategy: Strategy
+
+
+class Match(NamedTuple):
+    position: int
+    similarity: float
+
+
+def _features(texts: Sequence[str]) -> Any:
+    """One row for each text, from the window that the lexicon finds most telling."""
+    corpus = Corpus([text[:MAX_CHARACTERS] for text in texts])
+    return corpus.matrix(corpus.best(corpus.each(lexicon_logits)))
+
+
+def _unit_rows(matrix: Any, weights: Floats) -> Any:
+    """The matrix with its columns weighted, and each row of length one."""
+    matrix = matrix.copy()
+    matrix.data *= weights[matrix.indices]
+    matrix.eliminate_zeros()
+    lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel())
+    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
+    return matrix
+
+
+def _idf(matrix: Any) -> Floats:
+    return np.log((matrix.shape[0] + 1) / (np.bincount(matrix.indices, minlength=COLUMNS) + 1)) + 1
+
+
+class Ranker:
+    """A pool of unlabelled texts, read once. Keep it while the pool stays the same, and `rank` only has to refit.
+
+    `scores` are the active model's. Without them, the lexicon gives the first order.
+    """
+
+    def __init__(self, pool: Sequence[str], scores: ArrayLike | None = None) -> None:
+        self._size = len(pool)
+        self._scores = None if scores is None else np.asarray(scores, np.float64)
+        if self._scores is not None and self._scores.shape != (len(pool),):
+            raise ValueError("There must be one score for each text in the pool.")
+        if pool:
+            features = _features(pool)
+            self._word_weights = _idf(features) * _IS_WORD
+            self._words, self._rows = self._vectors(features)
+            self._start = self._first_logits(pool, self._scores)
+
+    def _vectors(self, features: Any) -> tuple[Any, Any]:
+        """TF-IDF vectors, and the rows to learn from: the same with concepts, each scaled to its prior."""
+        words = _unit_rows(features, self._word_weights)
+        features.data *= _CONCEPT_SPREAD * (features.indices >= BUCKETS)
+        return words, words * np.float32(_WORD_SPREAD) + features
+
+    @staticmethod
+    def _first_logits(texts: Sequence[str], scores: Floats | None) -> Floats:
+        if scores is not None:
+            return _MODEL_TRUST * np.clip(logit(scores), -12, 6)
+        corpus = Corpus([text[:MAX_CHARACTERS] for text in texts])
+        return _MODEL_TRUST * np.maximum.reduceat(corpus.each(lexicon_logits), corpus.first[:-1])
+
+    def _refit(self, labelled: Sequence[Labelled], rows: Any, rng: np.random.Generator) -> Floats:
+        """The pool's logits after a correction. Some of the pool is held to its first scores, for want of negatives."""
+        from scipy.sparse import vstack
+
+        texts, relevant, scores = zip(*labelled, strict=True)
+        start = self._first_logits(texts, None if self._scores is None else np.array(scores, np.float64))
+        anchors = rng.choice(self._size, min(_ANCHORS, self._size), replace=False)
+        matrix = vstack([rows, self._rows[anchors]], format="csr")
+        used = np.flatnonzero(np.bincount(matrix.indices, minlength=COLUMNS))
+        targets = np.append(relevant, sigmoid(self._start[anchors]))
+        weights = np.append(np.where(relevant, _POSITIVE_WEIGHT, 1), np.full(len(anchors), 0.3))
+        correction = np.zeros(COLUMNS, np.float32)
+        correction[used] = logistic(matrix[:, used], targets, weights, np.append(start, self._start[anchors]), 30)
+        return self._start + self._rows @ correction
+
+    def _fresh(self, order: Indices, seen: Any, picked: list[int], step: int) -> Iterator[int]:
+        """The texts of `order` that copy neither a labelled text nor one that has been picked by then."""
+        for start in range(0, len(order), step):
+            part = order[start : start + step]
+            if seen is not None:
+                part = part[(self._words[part] @ seen).max(axis=1).toarray().ravel() < NEAR_COPY]
+            for row in part.tolist():
+                if row not in picked and not self._copies(row, picked):
+                    yield row
+
+    def _copies(self, row: int, others: list[int]) -> bool:
+        if not others:
+            return False
+        words, dense = self._words[row], np.zeros(COLUMNS, np.float32)
+        dense[words.indices] = words.data
+        return bool((self._words[others] @ dense).max() >= NEAR_COPY)
+
+    def rank(self, labelled: Sequence[Labelled], count: int = 50, seed: int = 0) -> list[Pick]:
+        """The next `count` texts to label, fewer if the pool runs out of texts that are not near-copies."""
+        if not self._size:
+            return []
+        rng = np.random.default_rng([seed, len(labelled)])
+        labelled, logits, seen = labelled[-MAX_LABELLED:], self._start, None
+        if labelled:
+            words, rows = self._vectors(_features([each.text for each in labelled]))
+            logits, seen = self._refit(labelled, rows, rng), words.T.tocsr()
+        orders = {
+            "likely": np.argsort(-logits),
+            "uncertain": np.argsort(np.abs(logits)),
+            "random": rng.permutation(self._size),
+        }
+        picked: list[int] = []
+        queues = {name: self._fresh(order, seen, picked, _SHORTLIST * count) for name, order in orders.items()}
+        for strategy in islice(cycle(MIX), count):
+            if (row := next(queues[strategy], None)) is None:
+                break
+            picked.append(row)
+        return [Pick(row, strategy) for row, strategy in zip(picked, cycle(MIX))]
+
+
+def rank(
+    pool: Sequence[str], scores: ArrayLike | None, labelled: Sequence[Labelled], count: int = 50, seed: int = 0
+) -> list[Pick]:
+    """The next `count` texts of the pool to label: likely positives, uncertain ones and a few drawn at random."""
+    return Ranker(pool, scores).rank(labelled, count, seed)
+
+
+def similar(text: str, pool: Sequence[str], count: int = 20) -> list[Match]:
+    """The texts of the pool most like `text` in words and concepts, best first. Those that share nothing are left out."""
+    features = _features([text, *pool])
+    idf = _idf(features)
+    words, concepts = _unit_rows(features, idf * _IS_WORD), _unit_rows(features, idf * ~_IS_WORD)
+    cosines = [(vectors[1:] @ vectors[0].T).toarray().ravel() for vectors in (words, concepts)]
+    similarity = np.minimum(0.75 * cosines[0] + 0.25 * cosines[1] if concepts[0].nnz else cosines[0], 1)
+    best = np.argsort(-similarity, kind="stable")[:count]
+    return [Match(int(row), float(similarity[row])) for row in best if similarity[row] > 0]
