@@ -1,0 +1,86 @@
+"""The shipped emotion model: HCRNN-AM, with the scores of a linear n-gram model added to its logits."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore import store
+from mlcore.emotion.network import Floats, Network
+from mlcore.emotion.reading import EMOTIONS, Alphabet, ngrams, read
+from mlcore.store import Arrays
+from mlcore.text import Span
+from mlcore.words import Segmenter
+
+FILE = "emotion.npz"
+_BLOCK = 2048  # characters run together, padding included
+_MOST_ATTENDED = 5
+_ATTENDED_SHARE = 0.3  # of the attention on the most attended word
+
+
+def _blocks(lengths: NDArray[np.int64]) -> Iterator[list[int]]:
+    """The texts that are not empty, in groups of like length."""
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    while len(order):
+        count = _BLOCK // lengths[order[0]]
+        yield order[:count].tolist()
+        order = order[count:]
+
+
+def linear_scores(texts: Sequence[str], weights: NDArray[np.float16]) -> Floats:
+    """`weights` has a row for each bucket, and the bias last. No text may be empty."""
+    owners, buckets = ngrams(texts)
+    counts = np.bincount(owners)
+    sums = np.add.reduceat(weights[buckets].astype(np.float32), np.cumsum(counts) - counts)
+    return (sums / np.sqrt(counts)[:, None] + weights[-1]).astype(np.float32)
+
+
+class EmotionModel:
+    def __init__(self, alphabet: Alphabet, weights: Arrays, linear: NDArray[np.float16]) -> None:
+        self.alphabet, self.weights, self.linear = alphabet, weights, linear
+        self.network = Network(weights)
+
+    def save(self, path: Path) -> None:
+        halves = {name: values.astype(np.float16) for name, values in self.weights.items()}
+        store.save(path, {"characters": self.alphabet.characters}, halves | {"linear": self.linear})
+
+    def emotions(self, texts: Sequence[str]) -> list[str]:
+        openings = [read(text)[0] for text in texts]
+        result = ["neutral"] * len(texts)
+        for rows in _blocks(np.array([len(opening) for opening in openings], np.int64)):
+            block = [openings[row] for row in rows]
+            scores = self.network.run([self.alphabet.encode(text) for text in block])[0]
+            for row, best in zip(rows, (scores + linear_scores(block, self.linear)).argmax(1).tolist(), strict=True):
+                result[row] = EMOTIONS[best]
+        return result
+
+    def attended(self, text: str) -> list[Span]:
+        opening, places = read(text)
+        if not opening:
+            return []
+        attention = np.zeros(places[-1] + 1)
+        attention[places] = self.network.run([self.alphabet.encode(opening)])[1][0]
+        words = [span for span in Segmenter().spans(text[: len(attention)]) if text[span.start].isalnum()]
+        shares = {span: attention[span.start : span.end].sum() for span in words}
+        least = _ATTENDED_SHARE * max(shares.values(), default=0)
+        ranked = sorted(words, key=shares.__getitem__, reverse=True)
+        return sorted(span for span in ranked[: min(_MOST_ATTENDED, 1 + len(words) // 4)] if shares[span] > least)
+
+
+@cache
+def load_model(path: Path) -> EmotionModel:
+    header, arrays = store.load(path)
+    linear = arrays.pop("linear")
+    return EmotionModel(Alphabet(header["characters"]), arrays, linear)
+
+
+def emotions(texts: Sequence[str]) -> list[str]:
+    """One of `EMOTIONS` for each text. A text with nothing to read is neutral."""
+    return load_model(store.shipped(FILE)).emotions(texts)
+
+
+def attended(text: str) -> list[Span]:
+    """The few words that the network attended to most, in the text's order."""
+    return load_model(store.shipped(FILE)).attended(text)
