@@ -1,6 +1,29 @@
 """An event at a glance. Every `mention` below is an index into the mentions that were summed up."""
 
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
+
+from mlcore.events import titles
+from mlcore.events.kinds import kind_votes
+from mlcore.events.lexicon import words
+from mlcore.events.records import ORG_ROLES, PERSON_ROLES, STAGES, Mention
+from mlcore.text import fold
+
+MAX_KEYWORDS = 20
+
+_SAMPLE = 200
+_CLAUSE_SAMPLE = 20
+_OUTWEIGHS = 4  # posts that accuse a name, for each that shows it as accuser or reporter
+_ACCUSED_SHARE = 0.1  # of the posts that give the name
+_CONCERNED_SHARE = 0.15  # of the posts that give the event's leading institution
+_RULING_SHARE = 0.005
+_RULINGS = ("finding", "cleared")
+_CLAUSE = re.compile(r"[^，,。！？!?；;\n#【】]{6,}")
+_CAME_TO_LIGHT = re.compile(words("举报 爆料 曝光 被曝 发帖 发文 揭发 自曝 质疑 抽检 被指 指出 查出 起诉 状告 pubpeer"))
 
 
 @dataclass(frozen=True)
@@ -49,3 +72,147 @@ class Card:
     institutions: list[Party]
     keywords: list[str]
     facts: dict[str, Fact]
+
+
+def summarise(mentions: Sequence[Mention]) -> Card:
+    """Names, kinds and stages are counted over all the mentions; wording is read from a sample of them."""
+    if not mentions:
+        raise ValueError("an event has at least one mention")
+    order = sorted(range(len(mentions)), key=lambda index: (mentions[index].day < 0, mentions[index].day))
+    persons, institutions = _persons(mentions, order), _institutions(mentions, order)
+    half = _SAMPLE // 2
+    sample = order[:half] + order[half :: max(1, len(order) // half)]
+    principals = [party for party in persons + institutions if party.role in ("accused", "concerned")][:6]
+    names = {party.name for party in principals}
+    names |= {org.text for index in sample for org in mentions[index].item.institutions if org.label in names}
+    accusers = [party.name for party in persons if party.role == "accuser"][:20]
+    title, chosen = titles.choose([mentions[index] for index in sample], names, accusers)
+    kinds = Counter(mentions[index].item.kind for index in order)
+    kind = max(kinds, key=lambda kind: (kind != "unspecified", kinds[kind]))
+    timeline = _timeline(mentions, order)
+    keywords = Counter(word for index in order for word in mentions[index].item.keywords)
+    facts = {
+        "when": _when(mentions, order[0]),
+        "where": _first(institutions, "concerned") or _place(mentions, sample),
+        "who": _first(persons, "accused"),
+        "what": Fact(title, sample[chosen]),
+        "why": _why(mentions, sample, kind),
+        "how": _how(mentions, sample),
+    }
+    return Card(
+        title=title,
+        title_mention=sample[chosen],
+        kind=kind,
+        stage=_stage(mentions, timeline),
+        timeline=timeline,
+        persons=persons,
+        institutions=institutions,
+        keywords=[word for word, _ in keywords.most_common(MAX_KEYWORDS)],
+        facts={question: fact for question, fact in facts.items() if fact},
+    )
+
+
+def _persons(mentions: Sequence[Mention], order: list[int]) -> list[Party]:
+    """Names are kept as written, so a masked one is never resolved to a full one."""
+    seen: defaultdict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for index in order:
+        for person in mentions[index].item.persons:
+            seen[person.name][person.role].append(index)
+    parties = []
+    for name, roles in _same_script(seen).items():
+        role = _role(Counter({role: len(indexes) for role, indexes in roles.items()}))
+        evidence = roles.get(role) or next(iter(roles.values()))
+        parties.append(Party(name, role, evidence[0], sum(map(len, roles.values()))))
+    return sorted(parties, key=lambda party: (PERSON_ROLES.index(party.role), -party.count))
+
+
+def _same_script(seen: dict[str, dict[str, list[int]]]) -> dict[str, dict[str, list[int]]]:
+    """Join the traditional and simplified forms of a name under the one seen first."""
+    first: dict[str, str] = {}
+    joined: defaultdict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for name, roles in seen.items():
+        for role, indexes in roles.items():
+            joined[first.setdefault(fold(name), name)][role] += indexes
+    return joined
+
+
+def _role(votes: Counter[str]) -> str:
+    accused, against = votes["accused"], votes["accuser"] + votes["reporter"]
+    if accused > _OUTWEIGHS * against and accused >= _ACCUSED_SHARE * votes.total():
+        return "accused"
+    return max(("accuser", "reporter"), key=votes.__getitem__) if against else "mentioned"
+
+
+def _institutions(mentions: Sequence[Mention], order: list[int]) -> list[Party]:
+    named: defaultdict[str, list[int]] = defaultdict(list)
+    concerned: defaultdict[str, list[int]] = defaultdict(list)
+    linked = set()
+    for index in order:
+        for org in mentions[index].item.institutions:
+            for indexes in (named[org.label], concerned[org.label])[: 1 + (org.role == "concerned")]:
+                if not indexes or indexes[-1] != index:
+                    indexes.append(index)
+            linked.add(org.name)
+    least = max(1, _CONCERNED_SHARE * max(map(len, concerned.values()), default=0))
+    parties = [
+        Party(name, "concerned", concerned[name][0], len(indexes), name in linked)
+        if len(concerned[name]) >= least
+        else Party(name, "mentioned", indexes[0], len(indexes), name in linked)
+        for name, indexes in named.items()
+    ]
+    return sorted(parties, key=lambda party: (ORG_ROLES.index(party.role), -party.count, not party.linked))
+
+
+def _timeline(mentions: Sequence[Mention], order: list[int]) -> list[Step]:
+    by_stage = defaultdict(list)
+    for index in order:
+        by_stage[mentions[index].item.stage].append(index)
+    steps = []
+    for stage, indexes in by_stage.items():
+        # In a flood of posts a few always seem to announce a ruling; a real one is soon repeated.
+        needed = math.ceil(_RULING_SHARE * len(order)) if stage in _RULINGS else 1
+        if len(indexes) >= needed:
+            first = mentions[indexes[0]]
+            steps.append(Step(stage, first.day, titles.headline(first.passage), indexes[0], len(indexes)))
+    return sorted(steps, key=lambda step: (step.day < 0, step.day, STAGES.index(step.stage)))
+
+
+def _stage(mentions: Sequence[Mention], timeline: list[Step]) -> str:
+    """The furthest stage. Between a finding and a clearance, the one reported last, and then most, stands."""
+    rulings = {step.stage: step.count for step in timeline if step.stage in _RULINGS}
+    if len(rulings) == 2:
+        days = {stage: sorted(m.day for m in mentions if m.item.stage == stage) for stage in rulings}
+        return max(_RULINGS, key=lambda stage: (days[stage][rulings[stage] // 2], rulings[stage]))
+    return max((step.stage for step in timeline), key=STAGES.index)
+
+
+def _when(mentions: Sequence[Mention], first: int) -> Fact | None:
+    return Fact(date.fromordinal(mentions[first].day).isoformat(), first) if mentions[first].day > 0 else None
+
+
+def _first(parties: list[Party], role: str) -> Fact | None:
+    return next((Fact(party.name, party.mention) for party in parties if party.role == role), None)
+
+
+def _place(mentions: Sequence[Mention], sample: list[int]) -> Fact | None:
+    return next((Fact(place, index) for index in sample for place in mentions[index].item.places), None)
+
+
+def _why(mentions: Sequence[Mention], sample: list[int], kind: str) -> Fact | None:
+    """The grounds: a clause that says what was wrong with the work."""
+    telling = [index for index in sample if mentions[index].item.kind == kind]
+    return _clause(mentions, telling, lambda clause: kind_votes(clause).get(kind, 0))
+
+
+def _how(mentions: Sequence[Mention], sample: list[int]) -> Fact | None:
+    """How it came to light."""
+    return _clause(mentions, sample, lambda clause: bool(_CAME_TO_LIGHT.search(clause)))
+
+
+def _clause(mentions: Sequence[Mention], indexes: list[int], merit: Callable[[str], float]) -> Fact | None:
+    best, found = 0.0, None
+    for index in indexes[:_CLAUSE_SAMPLE]:
+        for clause in _CLAUSE.findall(mentions[index].passage[:600]):
+            if (points := round(merit(fold(clause)))) > best:
+                best, found = points, Fact(titles.headline(clause), index)
+    return found

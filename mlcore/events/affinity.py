@@ -1,0 +1,125 @@
+"""The evidence that two profiles are one case, as points: names, institution, wording and time, less contradictions."""
+
+import math
+from bisect import bisect_left
+
+from mlcore.events.profile import Profile, Tally
+
+ENOUGH = 1.0
+RECENT_DAYS = 30
+FOLLOW_UP_DAYS = 540
+
+_HALF_CLOSE_DAYS = 14
+_UNKNOWN_CLOSENESS = 0.7
+_PROMINENT = 0.8
+_GENERIC_MASS = 150.0  # a text with less than this has too little of its own to be matched by wording alone
+
+
+def affinity(a: Profile, b: Profile) -> float:
+    """Symmetric. At ENOUGH or more, they are the same case."""
+    gap = gap_days(a, b)
+    recent = gap is not None and gap <= RECENT_DAYS
+    if not recent and a.keys.isdisjoint(b.keys):
+        return 0
+    close = _UNKNOWN_CLOSENESS if gap is None else 1 / (1 + (gap / _HALF_CLOSE_DAYS) ** 2)
+    person = a.persons.shared(b.persons)
+    institution = _institution(a, b, recent)
+    wording = _wording(a, b)
+    points = (
+        0.3 * close + person * (1.3 + 0.4 * close) + institution * (0.35 + 0.45 * close) + wording * (1.6 + 1.4 * close)
+    )
+    points += 0.7 * close * (a.copy in b.keys or b.copy in a.keys)
+    points += 0.4 * institution * a.masked.shared(b.masked)
+    points += _agreement(a.kinds, b.kinds, 0.1, -0.25) + _agreement(a.subjects, b.subjects, 0.05, -0.2)
+    if gap is not None:
+        earlier, later = (a, b) if (a.days[0], a.refers_back, b.size) <= (b.days[0], b.refers_back, a.size) else (b, a)
+        points += max(person, institution) * _follow_up(earlier, later, gap) * (1 - close)
+        points += _pull(earlier, later) * close**3
+    if not institution and _is_prominent(a.institutions) and _is_prominent(b.institutions):
+        points -= 0.9
+    elif not (institution or person):
+        points += _agreement(a.places, b.places, 0, -0.6)
+    return points - _other_accused(a, b)
+
+
+def gap_days(a: Profile, b: Profile) -> int | None:
+    """Days between their nearest mentions, or None where one has no date."""
+    few, many = (a.days, b.days) if len(a.days) <= len(b.days) else (b.days, a.days)
+    gaps = []
+    for day in few:
+        at = bisect_left(many, day)
+        gaps += [abs(day - near) for near in many[max(0, at - 1) : at + 1]]
+    return min(gaps, default=None)
+
+
+def _wording(a: Profile, b: Profile) -> float:
+    """A cosine that leans to the shorter text. A term counts for a group as far as it is commoner there than at large."""
+    small, large = (a, b) if a.size <= b.size else (b, a)
+    shared = a.rarity.keys() & b.rarity.keys()
+    rarity = a.rarity
+    if large.size == 1:
+        overlap = sum([rarity[term] ** 2 for term in shared])
+    elif small.size == 1:
+        overlap = sum([rarity[term] * _within(large, term) for term in shared])
+    else:
+        overlap = sum([_within(small, term) * _within(large, term) for term in shared])
+    less, more = sorted((max(_GENERIC_MASS, a.mass / a.size), max(_GENERIC_MASS, b.mass / b.size)))
+    return min(1.0, overlap / (less**0.7 * more**0.3))
+
+
+def _within(group: Profile, term: int) -> float:
+    return max(0.0, group.rarity[term] + math.log(group.counts[term] / group.size))
+
+
+def _institution(a: Profile, b: Profile, recent: bool) -> float:
+    shared = a.institutions.shared(b.institutions)
+    if shared:
+        return shared * (0.5 if _agreement(a.branches, b.branches, 0, -1) else 1)
+    # A short name that the directory lacks or leaves open (南大) is settled by the full one in the news that week.
+    first, second = a.institutions.first, b.institutions.first
+    if recent and first and second and (_abbreviates(first, second) or _abbreviates(second, first)):
+        return 0.9 * min(a.institutions.strength(first), b.institutions.strength(second))
+    return 0
+
+
+def _abbreviates(short: str, full: str) -> bool:
+    if short.endswith(("大学", "学院")) and len(short) < 6:
+        return False
+    rest = iter(full)
+    return (short[0] == full[0] or short in full) and all(character in rest for character in short)
+
+
+def _agreement(a: Tally, b: Tally, same: float, different: float) -> float:
+    if not (a.first and b.first):
+        return 0
+    return different if a.mass.keys().isdisjoint(b.mass.keys()) else same
+
+
+def _is_prominent(names: Tally) -> bool:
+    return bool(names.first) and names.top[names.first] >= _PROMINENT
+
+
+def _other_accused(a: Profile, b: Profile) -> float:
+    """Each accuses someone whom the other never names, even masked."""
+    first, second = a.accused.first, b.accused.first
+    if not (first and second) or _names(a, b.accused) or _names(b, a.accused):
+        return 0
+    return 0 if first[0] == second[0] and (first in a.masked.mass or second in b.masked.mass) else 1.2
+
+
+def _names(profile: Profile, accused: Tally) -> bool:
+    return profile.persons.shared(accused) > 0.3 or profile.masked.shared(accused) > 0.3
+
+
+def _follow_up(earlier: Profile, later: Profile, gap: int) -> float:
+    """A ruling that comes months after an open allegation is likely its outcome; a fresh allegation is not."""
+    if not later.concludes or gap > FOLLOW_UP_DAYS:
+        return 0
+    return 0.3 if earlier.settled or later.introduces else 0.7
+
+
+def _pull(earlier: Profile, later: Profile) -> float:
+    """A post that names nobody takes for granted that readers know the case: the bigger the case, the likelier."""
+    if later.named or later.introduces or not (earlier.named or earlier.size > 1):
+        return 0
+    return 0.55 * later.refers_back + min(0.6, 0.1 * math.log(earlier.size / len(earlier.days) + 1))

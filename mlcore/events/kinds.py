@@ -1,0 +1,34 @@
+"""The kind of misconduct that a text speaks of."""
+
+import re
+
+from mlcore.events.lexicon import KIND_CUES, words
+from mlcore.events.linear import Features, Softmax, worded
+
+HEADLINE = 60
+_READ = 3000
+_SURE = 0.5
+_KIND_CUES = [(kind, weight, re.compile(words(cues))) for kind, weight, cues in KIND_CUES]
+
+
+def kind_votes(folded: str) -> dict[str, float]:
+    """Each kind's strongest cue. One in the headline counts double, since bodies also quote rules and other cases."""
+    votes: dict[str, float] = {}
+    for kind, weight, cue in _KIND_CUES:
+        if match := cue.search(folded):
+            early = 1 + (match.start() < HEADLINE) - match.start() / 10_000
+            votes[kind] = max(votes.get(kind, 0), weight * early)
+    return votes
+
+
+def kind_features(skeleton: str, votes: dict[str, float]) -> Features:
+    best = max(votes, key=votes.__getitem__, default="none")
+    return worded(skeleton, [f"best {best}", f"best {best} {int(votes.get(best, 0) / 2.95)}", *votes])
+
+
+def kind_of(skeleton: str, model: Softmax) -> str:
+    """A kind that no cue backs needs a confident model; a guess would put words in the accuser's mouth."""
+    votes = kind_votes(skeleton[:_READ])
+    chances = model.chances(kind_features(skeleton, votes))
+    allowed = [kind for kind, chance in chances.items() if kind in votes or chance >= _SURE or kind == "unspecified"]
+    return max(allowed, key=chances.__getitem__)

@@ -1,0 +1,191 @@
+"""What grouping knows of a mention, or of a whole group of them. Both are a Profile, so one measure compares any two."""
+
+import re
+import zlib
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from mlcore.events.lexicon import DOCTOR, FACULTY, STUDENT, words
+from mlcore.events.records import Item, Mention
+from mlcore.events.wording import LEAD, weighted_terms
+from mlcore.names import is_masked
+from mlcore.text import fold
+
+HEADLINE = 60
+MAX_NAMES = 8
+MAX_KEY = 64
+UNDATED = "undated"
+
+# How much a name says about which case this is. One whistle-blower may be behind many cases.
+_PROMINENCE = {"accused": 1.0, "mentioned": 0.9, "accuser": 0.55, "reporter": 0.0}
+_IN_PASSING = 0.4
+_ISSUER = 0.5
+_TOPIC_RARITY = 6.0
+
+_NOISE = re.compile(r"https?://[!-~]{1,500}|//@[^:\s]{1,30}:|@[\w-]{1,30}|\[[^\[\]]{1,6}\]")
+_NOT_A_WORD = re.compile(r"\W+")
+_SUBJECTS = {
+    name: re.compile(words(cues)) for name, cues in (("student", STUDENT), ("faculty", FACULTY), ("doctor", DOCTOR))
+}
+_REFERS_BACK = re.compile(
+    words(
+        """涉事 当事 校方 院方 该校 该院 该教授 该导师 官方 被举报(?:的?[导教老院]|人|者) 举报(?:人|者|学生|信|材料) 举报导师的?(?:学生|研究生|博士)
+        ^(?:学校|学院|医院|作者|导师|期刊)(?:回应|通报|道歉|发声|称) 调查组 后续 最新进展"""
+    )
+)
+_CONCLUDES = re.compile(words("(?:调查|核查|处理)(?:结[果论]|情况) 宣判 终审 二审 后续"))
+_INTRODUCES = re.compile(
+    words(
+        "(?<![第这同统唯])[一某](?:[名位所]|知名|985|211)?(?:高校|大学|医院|副?教授|副?院长|博导|讲师|博士|硕士|研究生|医生|教师|学生) 又[有一现曝被涉] 再[现曝爆] 另一"
+    )
+)
+
+
+_folded = lru_cache(maxsize=4096)(fold)
+
+
+class Tally:
+    """Names with their summed prominence. A name's strength falls slowly as other names outnumber it."""
+
+    __slots__ = ("first", "mass", "top")
+
+    def __init__(self, names: Iterable[tuple[str, float]] = ()) -> None:
+        self.mass: dict[str, float] = {}
+        self.top: dict[str, float] = {}
+        for name, prominence in names:
+            if prominence > self.top.get(name, 0):
+                self.mass[name] = self.top[name] = prominence
+        self.first = max(self.mass, key=self.mass.__getitem__, default="")
+
+    def add(self, other: "Tally") -> None:
+        for name, mass in other.mass.items():
+            self.mass[name] = self.mass.get(name, 0) + mass
+            self.top[name] = max(self.top.get(name, 0), other.top[name])
+            if self.mass[name] > self.mass.get(self.first, 0):
+                self.first = name
+
+    def strength(self, name: str) -> float:
+        return self.top[name] * min(1, 4 * self.mass[name] / self.mass[self.first]) ** 0.3
+
+    def shared(self, other: "Tally") -> float:
+        """The strength of the best name that both have, on the side where it is weaker."""
+        if not (self.first and other.first):
+            return 0
+        both = self.mass.keys() & other.mass.keys()
+        return max([min(self.strength(name), other.strength(name)) for name in both], default=0)
+
+
+@dataclass(slots=True, eq=False)
+class Profile:
+    persons: Tally  # full names
+    masked: Tally
+    accused: Tally  # full and masked
+    institutions: Tally  # by their parent where they have one
+    branches: Tally  # those that have one, such as the hospitals of a university
+    places: Tally
+    kinds: Tally
+    subjects: Tally
+    rarity: dict[int, float]
+    mass: float  # the mentions' squared rarities, summed
+    keys: set[str]
+    days: list[int]  # distinct, in order
+    settled: bool
+    # The next four describe the first mention.
+    copy: str  # the key that its copies share
+    concludes: bool
+    refers_back: bool
+    introduces: bool
+    size: int = 1
+    counts: Counter[int] = field(default_factory=Counter)  # mentions with each term; empty while there is one
+
+    @property
+    def named(self) -> bool:
+        return bool(self.persons.first or self.institutions.first)
+
+    def add(self, other: "Profile") -> None:
+        if other.days and (not self.days or other.days[0] < self.days[0]):
+            self.concludes, self.refers_back, self.introduces = other.concludes, other.refers_back, other.introduces
+        for name in ("persons", "masked", "accused", "institutions", "branches", "places", "kinds", "subjects"):
+            getattr(self, name).add(getattr(other, name))
+        if self.size == 1:
+            self.counts.update(self.rarity.keys())
+        self.counts.update(other.counts or other.rarity.keys())
+        self.rarity.update(other.rarity)
+        self.keys |= other.keys
+        for day in other.days:
+            if day not in self.days:
+                insort(self.days, day)
+        self.mass += other.mass
+        self.size += other.size
+        self.settled |= other.settled
+
+
+def profiles(mentions: Sequence[Mention]) -> list[Profile]:
+    leads = [
+        _NOISE.sub(" ", fold(m.text[m.item.start : min(m.item.end, m.item.start + 2 * LEAD)]))[:LEAD] for m in mentions
+    ]
+    topics = list({word for mention in mentions for word in mention.item.keywords})
+    rare = {
+        word
+        for word, terms in zip(topics, weighted_terms(topics), strict=True)
+        if terms and min(terms.values()) >= _TOPIC_RARITY
+    }
+    wordings = weighted_terms([_wording(lead, mention.item) for lead, mention in zip(leads, mentions, strict=True)])
+    return [_profile(*each, rare) for each in zip(mentions, leads, wordings, strict=True)]
+
+
+def _wording(lead: str, item: Item) -> str:
+    """The lead without the names that are weighed on their own terms and must not count again as wording."""
+    names = [org.text for org in item.institutions[:MAX_NAMES]]
+    names += [p.name for p in item.persons[:MAX_NAMES] if p.role in ("accuser", "reporter") or is_masked(p.name)]
+    for name in sorted(names, key=len, reverse=True):
+        lead = lead.replace(_folded(name), " ")
+    return lead
+
+
+def _profile(mention: Mention, lead: str, rarity: dict[int, float], rare_words: set[str]) -> Profile:
+    item, headline = mention.item, lead[:HEADLINE]
+    full, masked, accused = [], [], []
+    for person in sorted(item.persons, key=lambda person: person.role != "accused")[:MAX_NAMES]:
+        name, prominence = _folded(person.name), _PROMINENCE[person.role]
+        if person.role == "accused":
+            accused.append((name, 1.0))
+        elif name not in headline:
+            prominence = min(prominence, _IN_PASSING)
+        (masked if is_masked(person.name) or len(name) < 2 else full).append((name, prominence))
+    institutions, branches = [], []
+    leading = True
+    for org in item.institutions[:MAX_NAMES]:
+        name, concerned = _folded(org.label), org.role == "concerned"
+        prominent = _folded(org.text) in headline or (concerned and leading)
+        prominence = (1.0 if concerned else _ISSUER) if prominent else _IN_PASSING
+        leading &= not concerned
+        institutions.append((_folded(org.parent or name), prominence))
+        if org.parent:
+            branches.append((name, prominence))
+    keys = {f"p:{name}" for name, prominence in full if prominence} | {f"i:{name}" for name, _ in institutions}
+    keys |= {f"w:{_folded(word)}" for word in [word for word in item.keywords if word in rare_words][:3]}
+    copy = f"t:{zlib.crc32(_NOT_A_WORD.sub('', lead).encode('utf-8', 'replace')):08x}"
+    settled = item.stage in ("finding", "cleared")
+    return Profile(
+        persons=Tally(full),
+        masked=Tally(masked),
+        accused=Tally(accused),
+        institutions=Tally(institutions),
+        branches=Tally(branches),
+        places=Tally((name[:2], 1.0) for place in item.places if (name := _folded(place)) in headline),
+        kinds=Tally([(item.kind, float(item.kind != "unspecified"))]),
+        subjects=Tally((name, 1.0) for name, cue in _SUBJECTS.items() if cue.search(headline)),
+        rarity=rarity,
+        mass=sum([weight * weight for weight in rarity.values()]),
+        keys={key[:MAX_KEY] for key in (*keys, copy)} | ({UNDATED} if mention.day < 0 else set()),
+        days=[mention.day] if mention.day >= 0 else [],
+        settled=settled,
+        copy=copy,
+        concludes=settled or bool(_CONCLUDES.search(headline)),
+        refers_back=bool(_REFERS_BACK.search(headline)),
+        introduces=bool(_INTRODUCES.search(headline)),
+    )

@@ -1,0 +1,45 @@
+"""The mixed event extractor: from flagged posts to their kind, stage, names, keywords and items."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlcore.events.linear import Models, shipped_models
+from mlcore.events.passage import Name, read_items, whole_post
+from mlcore.events.records import Reading
+from mlcore.names import Directory, Entity, find_names, institutions, persons
+from mlcore.words import Segmenter, keywords
+
+
+def read_posts(
+    texts: Sequence[str], directory: Directory, segmenter: Segmenter, models: Models | None = None
+) -> list[Reading]:
+    """One reading for each text, whatever else is in the batch. Copies are read once. `models` defaults to the shipped."""
+    models = models or shipped_models()
+    distinct = list(dict.fromkeys(texts))
+    names = [_names(*each, directory) for each in zip(distinct, find_names(distinct, directory), strict=True)]
+    items = [read_items(text, named, models) for text, named in zip(distinct, names, strict=True)]
+    passages = [text[item.start : item.end] for text, own in zip(distinct, items, strict=True) for item in own]
+    passages = list(dict.fromkeys([*distinct, *passages]))
+    words = dict(zip(passages, keywords(passages, segmenter), strict=True))
+    readings = {}
+    for text, named, own in zip(distinct, names, items, strict=True):
+        own = [replace(item, keywords=words[text[item.start : item.end]]) for item in own]
+        readings[text] = whole_post(text, named, own, words[text])
+    return [readings[text] for text in texts]
+
+
+def _names(text: str, entities: list[Entity], directory: Directory) -> list[Name]:
+    """Every occurrence of the post's persons, institutions and places, in order and without overlaps."""
+    people = set(persons(entities))
+    orgs = {org.text: org for org in institutions(text, entities, directory)}
+    lengths = sorted({len(written) for written in orgs}, reverse=True)
+    names: list[Name] = []
+    for entity in sorted([*orgs.values(), *entities], key=lambda entity: entity.start):
+        if names and entity.start < names[-1].end:
+            continue
+        if entity.type == "LOC" or (entity.type == "PER" and entity.text in people):
+            names.append(Name(entity.start, entity.end, entity.type))
+        elif org := next((orgs[entity.text[:n]] for n in lengths if entity.text[:n] in orgs), None):
+            parent = directory.parent_of(org.name or org.text)
+            names.append(Name(entity.start, entity.start + len(org.text), "ORG", org.name, parent))
+    return names
