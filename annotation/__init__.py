@@ -1,0 +1,1 @@
+"""Labels, the labelling queue and training runs."""

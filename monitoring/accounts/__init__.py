@@ -1,0 +1,1 @@
+"""Users, roles and who may open which page."""

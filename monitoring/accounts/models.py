@@ -1,0 +1,31 @@
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin", _("Admin")
+    MANAGER = "manager", _("Manager")
+    ANNOTATOR = "annotator", _("Annotator")
+
+
+class User(AbstractBaseUser):
+    """Users are disabled, never deleted, so that every decision keeps its author."""
+
+    username = models.CharField(_("User name"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    role = models.CharField(_("Role"), max_length=10, choices=Role, default=Role.MANAGER)
+    email = models.EmailField(_("E-mail"), blank=True)
+    is_active = models.BooleanField(_("May sign in"), default=True)
+
+    objects = BaseUserManager["User"]()
+    USERNAME_FIELD = "username"
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == Role.ADMIN
+
+    @property
+    def is_manager(self) -> bool:
+        """Admins may do all that managers may."""
+        return self.role in (Role.ADMIN, Role.MANAGER)

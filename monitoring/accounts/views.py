@@ -1,0 +1,72 @@
+from typing import Any
+
+from axes.utils import reset as reset_lockout
+from django.contrib import auth, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from monitoring.accounts import first_admin
+from monitoring.accounts.access import ADMINS, EVERYONE, Request, allow, public
+from monitoring.accounts.forms import PASSWORD_HELP, EditUserForm, FirstAdminForm, NewUserForm
+from monitoring.accounts.models import Role, User
+from monitoring.ui.forms import posted
+
+
+class LoginView(auth_views.LoginView):
+    template_name = "accounts/login.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {"needs_admin": first_admin.needed()}
+
+
+login = public(LoginView.as_view())
+logout = public(auth_views.LogoutView.as_view())
+
+
+@public
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_admin.accepts(token):
+        raise Http404
+    form = FirstAdminForm(posted(request), instance=User(role=Role.ADMIN))
+    if form.is_valid():
+        auth.login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
+        return redirect("home")
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+@allow(EVERYONE)
+def password(request: Request) -> HttpResponse:
+    form = PasswordChangeForm(request.user, posted(request))
+    form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = PASSWORD_HELP, ""
+    if form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        messages.success(request, _("Saved."))
+        return redirect("home")
+    return render(request, "form_page.html", {"form": form, "title": _("Change password")})
+
+
+@allow(ADMINS)
+def users(request: Request) -> HttpResponse:
+    form = NewUserForm(posted(request))
+    if form.is_valid():
+        messages.success(request, _("%(name)s can now sign in.") % {"name": form.save()})
+        return redirect("accounts:users")
+    form.fields["username"].widget.attrs.pop("autofocus", None)
+    return render(request, "accounts/users.html", {"form": form, "users": User.objects.order_by("username")})
+
+
+@allow(ADMINS)
+def edit_user(request: Request, pk: int) -> HttpResponse:
+    account = get_object_or_404(User, pk=pk)
+    form = EditUserForm(posted(request), instance=account)
+    if form.is_valid():
+        form.save()
+        reset_lockout(username=account.username)
+        if account == request.user:
+            auth.update_session_auth_hash(request, account)
+        messages.success(request, _("Saved."))
+        return redirect("accounts:users")
+    return render(request, "form_page.html", {"form": form, "title": account.username})

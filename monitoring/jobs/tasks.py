@@ -1,0 +1,58 @@
+"""The Celery tasks. A wake-up may be lost or repeated without harm: the scheduler sends another."""
+
+import logging
+import subprocess
+import threading
+from contextlib import suppress
+
+from celery import shared_task
+from django.db import close_old_connections
+from django.utils import timezone
+
+from monitoring.core.commands import command_line
+from monitoring.core.database import Busy, exclusive
+from monitoring.jobs import registry
+from monitoring.jobs.models import Chore, Job
+from monitoring.jobs.services import is_claimable
+
+logger = logging.getLogger(__name__)
+
+# Long jobs get only a few of a worker's threads, so that chores such as sending alerts never wait for one.
+_SLOTS = {"jobs": threading.Semaphore(2), "training": threading.Semaphore(1)}
+QUEUES = (*_SLOTS, "chores")
+
+_children: dict[int, subprocess.Popen[bytes]] = {}
+
+
+@shared_task
+def run_job(pk: int) -> None:
+    """Run the job in a process of its own, which gives its memory back and cannot take the worker down."""
+    close_old_connections()
+    job = Job.objects.get(pk=pk)
+    slot = _SLOTS[registry.handler_for(job.kind).queue]
+    if pk in _children or not is_claimable(job) or not slot.acquire(blocking=False):
+        return
+    try:
+        _children[pk] = child = subprocess.Popen(command_line("run_job", str(pk)), stdin=subprocess.DEVNULL)
+        child.wait()
+    finally:
+        _children.pop(pk, None)
+        slot.release()
+
+
+@shared_task
+def run_chore(name: str) -> None:
+    close_old_connections()
+    with suppress(Busy), exclusive(f"chore-{name}", wait=False):
+        failure = ""
+        try:
+            registry.chores()[name].run()
+        except Exception as error:
+            logger.exception("Chore %s failed", name)
+            failure = repr(error)
+        Chore.objects.filter(name=name).update(ran_at=timezone.now(), error=failure)
+
+
+def stop_children() -> None:
+    for child in list(_children.values()):
+        child.kill()

@@ -1,0 +1,33 @@
+"""Filters that every template has."""
+
+from datetime import date, datetime
+
+from django import template
+from django.utils import timezone
+
+register = template.Library()
+
+
+@register.filter
+def day(value: date | int | None) -> str:
+    """A date, a moment's Beijing date, or an ordinal day."""
+    if isinstance(value, int):
+        value = date.fromordinal(value) if value > 0 else None
+    if isinstance(value, datetime):
+        value = timezone.localdate(value)
+    return value.isoformat() if value else "—"
+
+
+@register.filter
+def moment(value: datetime | None) -> str:
+    return f"{timezone.localtime(value):%Y-%m-%d %H:%M}" if value else "—"
+
+
+@register.filter
+def number(value: int | None) -> str:
+    return "—" if value is None else f"{value:,}"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "—" if share is None else f"{share:.0%}"

@@ -1,0 +1,3 @@
+from opinion_portal.cli import main
+
+main()

@@ -1,0 +1,19 @@
+"""The entry point of `manage.py` and `opinion-portal`."""
+
+import io
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opinion_portal.settings")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # Windows would write redirected output in a legacy code page
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0].startswith(("--host", "--port")):
+        arguments.insert(0, "serve")
+
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["opinion-portal", *arguments])

@@ -1,0 +1,44 @@
+import os
+import signal
+import sys
+import threading
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any, NoReturn
+
+from django.core.management import CommandError
+
+from monitoring.core.commands import PortalCommand
+from monitoring.jobs import health, scheduler, tasks
+from opinion_portal.celery import app
+
+
+def _stop(*_: Any) -> NoReturn:
+    """Stop at once. Nothing is lost: unfinished jobs are claimed again, and each is safe to run twice."""
+    try:
+        tasks.stop_children()
+    finally:
+        os._exit(0)
+
+
+def _stop_with_parent() -> None:
+    sys.stdin.buffer.read()
+    _stop()
+
+
+class Command(PortalCommand):
+    help = "Run a Celery worker and the scheduler. Start as many as you like when REDIS_URL is set."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queues", default=",".join(tasks.QUEUES), help="default: %(default)s")
+        parser.add_argument("--embedded", action="store_true", help=SUPPRESS)
+
+    def handle(self, *args: Any, queues: str, embedded: bool, **options: Any) -> None:
+        if unknown := set(queues.split(",")) - set(tasks.QUEUES):
+            raise CommandError(f"No such queue: {', '.join(unknown)}. Choose from {', '.join(tasks.QUEUES)}.")
+        worker = app.WorkController(queues=queues, pool="threads", concurrency=12, prefetch_multiplier=0, quiet=True)
+        app.set_default()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _stop)
+        for loop in (scheduler.run_forever, health.beat_forever, *([_stop_with_parent] if embedded else [])):
+            threading.Thread(target=loop, daemon=True).start()
+        worker.start()

@@ -1,0 +1,18 @@
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from monitoring.accounts.access import public
+from opinion_portal import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.healthz, name="healthz"),
+    path("language/", public(set_language), name="set_language"),
+    path("", include("monitoring.accounts.urls")),
+    path("dashboard/", include("monitoring.dashboard.urls")),
+    path("events/", include("monitoring.events.urls")),
+    path("posts/", include("monitoring.posts.urls")),
+    path("imports/", include("monitoring.imports.urls")),
+    path("export/", include("monitoring.exports.urls")),
+    path("jobs/", include("monitoring.jobs.urls")),
+]

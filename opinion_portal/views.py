@@ -1,0 +1,21 @@
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from monitoring.accounts.access import EVERYONE, Request, allow, public
+from monitoring.jobs.health import worker_is_up
+from opinion_portal.navigation import first_page
+
+
+@allow(EVERYONE)
+def home(request: Request) -> HttpResponse:
+    return redirect(first_page(request.user))
+
+
+@public
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        state = {"database": True, "worker": worker_is_up()}
+    except Error:
+        state = {"database": False, "worker": False}
+    return JsonResponse(state, status=200 if all(state.values()) else 503)

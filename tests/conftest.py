@@ -1,0 +1,58 @@
+import pytest
+from django.test import Client
+from django.utils import translation
+
+from monitoring.accounts.models import Role, User
+from tests.processes import Portal
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    with translation.override("en"):
+        yield
+
+
+def _user(role):
+    return User.objects.create(username=role.value, role=role)
+
+
+@pytest.fixture
+def admin(db):
+    return _user(Role.ADMIN)
+
+
+@pytest.fixture
+def manager(db):
+    return _user(Role.MANAGER)
+
+
+@pytest.fixture
+def annotator(db):
+    return _user(Role.ANNOTATOR)
+
+
+@pytest.fixture
+def client_of():
+    """`client_of(manager)` is a test client that is signed in."""
+
+    def signed_in(user):
+        client = Client()
+        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def portal(tmp_path):
+    """The portal as users run it: real processes, on an empty data folder."""
+    with Portal(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def page():
+    from tests.browser import chromium_page
+
+    with chromium_page() as opened:
+        yield opened
