@@ -1,0 +1,1 @@
+"""The first page: what needs review, then the overall picture."""

@@ -1,0 +1,1 @@
+"""Events: flagged posts grouped by case, and what managers decide about them."""

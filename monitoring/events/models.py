@@ -1,0 +1,156 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Prefetch, Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from mlcore import events as ml
+from monitoring.accounts.models import User
+from monitoring.events.choices import Emotion, Kind, Level, Reason, Stage, Status
+from monitoring.posts.models import Post, PostQuerySet
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def listed(self) -> "EventQuerySet":
+        """An event that was merged away or has lost all its posts keeps its row and id, but is not listed."""
+        return self.filter(merged_into=None, post_count__gt=0)
+
+    def visible_to(self, user: User) -> "EventQuerySet":
+        return self.listed() if user.is_manager else self.none()
+
+    def by_urgency(self) -> "EventQuerySet":
+        """Today's risk first. Among events that have cooled, as in an archive, the risk at their peak."""
+        return self.order_by("-risk_level", "-peak_points", "-pk")
+
+
+class Event(models.Model):
+    title = models.TextField(blank=True)
+    kind = models.CharField(max_length=30, choices=Kind, default=Kind.UNSPECIFIED)
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.ALLEGATION)
+    card = models.JSONField(default=dict, help_text="mlcore's Card, with post ids in place of mention indexes.")
+    post_count = models.PositiveIntegerField(default=0)
+    voices = models.PositiveIntegerField(default=0, help_text="Distinct authors, where files name them.")
+    first_day = models.DateField(null=True)
+    last_day = models.DateField(null=True)
+    top_score = models.FloatField(default=0)
+    about_us = models.BooleanField(default=False)
+
+    risk_level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE, help_text="Override included.")
+    risk_override = models.PositiveSmallIntegerField(choices=Level, null=True)
+    risk_points = models.FloatField(default=0)
+    risk_reasons = models.JSONField(default=list)
+    peak_level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE)
+    peak_points = models.FloatField(default=0)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.NEW)
+    came_back = models.BooleanField(default=False, help_text="It was dismissed, and has grown or moved on since.")
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
+    stale = models.BooleanField(default=True, help_text="Its posts have changed since it was summed up.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = EventQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(stale=True), name="stale_events")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("events:detail", args=[self.pk])
+
+    def survivor(self) -> "Event":
+        """The event that this one has become, after any merges."""
+        return self.merged_into.survivor() if self.merged_into else self
+
+    def posts(self) -> PostQuerySet:
+        return Post.objects.stored().filter(pk__in=self.mentions.filter(live=True).values("post"))
+
+    @property
+    def concerned(self) -> list[str]:
+        return [party["name"] for party in self.card.get("institutions", []) if party["role"] == "concerned"]
+
+
+class Analysis(models.Model):
+    """What was read from a flagged post. Delete the row to have it read again."""
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="analysis")
+    reading = models.JSONField()
+    emotion = models.CharField(max_length=10, choices=Emotion)
+
+
+class Mention(models.Model):
+    """One item of a post, as a member of an event. A batch notice has several.
+
+    It outlives its post's flag, so that a post flagged again returns to the same event.
+    """
+
+    post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="mentions")
+    position = models.PositiveIntegerField(help_text="0 is the post's main item.")
+    item = models.JSONField()
+    day = models.IntegerField(db_index=True, help_text="The post's ordinal day, or -1.")
+    event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="mentions")
+    pinned = models.BooleanField(default=False, help_text="A person placed it, or ruled on its event.")
+    live = models.BooleanField(default=True, help_text="Pinned, or its post is flagged.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "position"], name="one_mention")]
+
+    def for_mlcore(self) -> ml.Mention:
+        return ml.Mention(self.post.text, self.day, ml.Item.from_json(self.item))
+
+
+class EventKey(models.Model):
+    """A name by which a new post may join an event, however long ago that went quiet."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="keys")
+    key = models.TextField(db_index=True)
+
+
+class EventInstitution(models.Model):
+    """An institution that an event concerns. Those merely mentioned have no row, and so enter no count."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="institutions")
+    name = models.TextField(db_index=True)
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def standing(self) -> "DecisionQuerySet":
+        return self.filter(undone_at=None)
+
+    def rulings(self) -> "DecisionQuerySet":
+        return self.standing().filter(action__in=[Decision.Action.CONFIRM, Decision.Action.DISMISS])
+
+
+class Decision(models.Model):
+    """Something that a manager did to an event. Undoing marks it, and never removes it."""
+
+    class Action(models.TextChoices):
+        CONFIRM = "confirm", _("Confirmed relevant")
+        DISMISS = "dismiss", _("Dismissed")
+        NOTE = "note", _("Note")
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="decisions")
+    action = models.CharField(max_length=20, choices=Action)
+    reason = models.CharField(max_length=20, choices=Reason, blank=True)
+    note = models.TextField(blank=True)
+    details = models.JSONField(default=dict, help_text="The event as it stood, and what undoing needs.")
+    seen = models.ManyToManyField(Post, related_name="decisions", help_text="The posts on the manager's screen.")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    undone_at = models.DateTimeField(null=True)
+
+    objects = DecisionQuerySet.as_manager()
+
+    @property
+    def verdict(self) -> bool | None:
+        """What it says of the posts that were seen. A case that is not ours, or unfounded, is still on topic."""
+        if self.action == self.Action.CONFIRM:
+            return True
+        return False if self.reason == Reason.OFF_TOPIC else None
+
+
+def live_mentions(user: User) -> "Prefetch[Any]":
+    """Gives each post `live_mentions`: its places in the events that the user may see."""
+    mentions = Mention.objects.filter(live=True, event__in=Event.objects.visible_to(user)).select_related("event")
+    return Prefetch("mentions", mentions.defer("item", "event__card").order_by("position"), to_attr="live_mentions")

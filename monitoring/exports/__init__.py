@@ -1,0 +1,1 @@
+"""Posts and tables as files that open properly in Excel and read back unchanged."""

@@ -1,0 +1,65 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from monitoring.core.errors import PortalError
+from monitoring.imports import pipeline, removal, services
+from monitoring.imports.models import Import
+from monitoring.jobs.models import Job
+from monitoring.jobs.registry import Progress, chore, handler, part
+from monitoring.jobs.services import Cancelled
+
+State = Import.State
+ABANDONED_AFTER = timedelta(minutes=10)
+UPLOADS_KEPT = timedelta(days=1)
+
+
+@handler("import", _("Import"))
+def run_import(progress: Progress, pk: int) -> dict[str, Any]:
+    origin = Import.objects.get(pk=pk)
+    if origin.state in (State.STORING, State.FAILED):
+        origin.move_to(State.STORING)
+        try:
+            if origin.digest and services.digest_of(services.file_of(origin)) != origin.digest:
+                raise PortalError(gettext("The file has changed since this import began. Import it again."))
+            pipeline.store(origin, services.reader_of(origin), part(progress, 0, 0.8))
+        except Exception:
+            removal.remove(origin, State.FAILED)
+            raise
+    if origin.state == State.SCREENING:
+        try:
+            pipeline.finish(origin, part(progress, 0.8, 1))
+        except Cancelled:
+            removal.remove(origin, State.FAILED)
+            raise
+    if origin.state == State.REMOVING:  # killed while cleaning up after a failure
+        removal.remove(origin, State.FAILED)
+        raise PortalError(gettext("The import was interrupted, and stored nothing."))
+    services.forget_upload(origin)
+    return {"url": origin.get_absolute_url()}
+
+
+@handler("undo_import", _("Undo an import"), cancellable=False)
+def run_undo(progress: Progress, pk: int) -> dict[str, Any]:
+    origin = Import.objects.get(pk=pk)
+    removal.remove(origin, State.UNDONE, progress)
+    return {"url": origin.get_absolute_url()}
+
+
+@chore("imports", _("Tidy up after interrupted imports"), seconds=60)
+def tidy_up() -> None:
+    now = timezone.now()
+    nobodys = Q(job__state=Job.State.FAILED) | Q(job=None, created_at__lt=now - ABANDONED_AFTER)
+    for origin in Import.objects.filter(nobodys, state__in=[*Import.HIDDEN, State.SCREENING]):
+        if origin.state == State.SCREENING:
+            pipeline.finish(origin)
+        else:
+            removal.remove(origin, State.UNDONE if origin.job and origin.job.kind == "undo_import" else State.FAILED)
+    idle = Import.objects.filter(via=Import.Via.UPLOAD, created_at__lt=now - UPLOADS_KEPT).exclude(path="")
+    for origin in idle.exclude(state=State.STORING):
+        services.forget_upload(origin)
+    Import.objects.filter(state=State.PREVIEW, path="").delete()

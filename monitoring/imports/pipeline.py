@@ -1,0 +1,82 @@
+"""The steps of an import: store its posts hidden, show them all at once, then screen and group them.
+
+Each step starts from what the database says, so an import that was killed anywhere can simply be run again.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import Any
+
+from django.dispatch import Signal
+from django.utils import translation
+
+from monitoring.core.database import among, insert_rows
+from monitoring.events.pipeline import update_events
+from monitoring.imports.models import Import, RejectedRow
+from monitoring.jobs.registry import Progress, no_progress, part
+from monitoring.posts import storage
+from monitoring.posts.models import Post, Repeat
+from monitoring.reading import Batch, Reader
+from monitoring.screening.active import active_model
+from monitoring.screening.context import lend_context
+from monitoring.screening.flags import reflag
+from monitoring.screening.rescreen import rescore
+
+posts_arrived = Signal()
+"""Sent with `origin`, an import whose posts are scored but not yet grouped. It may be sent twice."""
+
+
+def _prepared(reader: Reader) -> Iterator[tuple[Batch, storage.Rows]]:
+    """Reads and scores the next batch in another thread, while this one writes the last."""
+    model, language, batches = active_model(), translation.get_language(), reader.batches()
+
+    def prepare_next() -> tuple[Batch, storage.Rows] | None:
+        with translation.override(language):
+            batch = next(batches, None)
+            return None if batch is None else (batch, storage.prepare(batch, model.columns(batch.texts)))
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(prepare_next)
+        while ready := coming.result():
+            coming = pool.submit(prepare_next)
+            yield ready
+
+
+def store(origin: Import, reader: Reader, progress: Progress = no_progress) -> None:
+    origin.rejected_rows.all().delete()
+    counts = {"read": 0, "rejected": 0, "undated": 0}
+    with closing(_prepared(reader)) as batches:  # type: ignore[type-var]
+        for batch, rows in batches:
+            storage.store(origin, rows)
+            rejected = [
+                RejectedRow(origin=origin, line=r.line, reason=r.reason, row=r.row_text) for r in batch.rejected
+            ]
+            RejectedRow.objects.bulk_create(rejected)
+            counts["read"] += len(batch.texts) + len(rejected)
+            counts["rejected"] += len(rejected)
+            counts["undated"] += batch.times.count(None)
+            progress(reader.progress)
+    _publish(origin, counts)
+
+
+def _publish(origin: Import, counts: dict[str, Any]) -> None:
+    """Show the import's posts. Those it shares with an import that is still hidden become its own."""
+    with storage.writing():
+        shared = origin.repeats.filter(post__origin__state__in=Import.HIDDEN)
+        owners = list(shared.values_list("post", "post__origin"))
+        taken = among(pk for pk, _ in owners)
+        origin.repeats.filter(post__in=taken).delete()
+        insert_rows(Repeat._meta.db_table, ("post_id", "brought_by_id"), owners, skip_conflicts=True)
+        Post.objects.filter(pk__in=taken).update(origin=origin)
+        origin.move_to(Import.State.SCREENING, imported=origin.posts.count(), **counts)
+
+
+def finish(origin: Import, progress: Progress = no_progress) -> None:
+    posts = Post.objects.filter(origin=origin)
+    rescore(posts, no_progress)  # in case another model was activated meanwhile
+    lend_context()
+    reflag(posts)
+    posts_arrived.send(Import, origin=origin)
+    update_events(part(progress, 0.2, 1))
+    origin.move_to(Import.State.DONE, flagged=posts.filter(flagged=True).count())

@@ -1,0 +1,1 @@
+"""The directory of institutions, and the words that the office has taught the portal."""

@@ -1,0 +1,1 @@
+"""Stored posts: their identity, bulk writing and search."""

@@ -1,0 +1,19 @@
+from monitoring.core.database import among
+from monitoring.events.models import Event, Mention
+from monitoring.posts import search
+from monitoring.posts.models import Post, PostQuerySet
+from monitoring.screening.context import unsettle_neighbours
+
+
+def delete_posts(posts: PostQuerySet) -> int:
+    """Delete those of a few thousand posts that nothing protects, and return how many.
+
+    Call it inside `storage.writing()`, and `lend_context` and `update_events` after.
+    """
+    texts = dict(posts.unprotected().values_list("pk", "text"))
+    doomed = Post.objects.filter(pk__in=among(texts))
+    unsettle_neighbours(doomed)
+    Event.objects.filter(pk__in=Mention.objects.filter(post__in=doomed).values("event")).update(stale=True)
+    search.remove(list(texts), list(texts.values()))
+    doomed.only("pk").delete()
+    return len(texts)

@@ -1,0 +1,76 @@
+"""Substring search through an index of character pairs.
+
+Word and trigram indexes both miss two-character names such as 武大. Each character starts one token, the last one
+paired with an end mark, so a phrase of tokens is exactly a substring, and a single character is a prefix.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from django.db import connection
+from django.db.models.expressions import RawSQL
+from django.utils.translation import gettext as _
+
+from mlcore.text import batch, from_code_points
+from monitoring.core.database import insert_rows, is_postgres
+from monitoring.core.errors import PortalError
+from monitoring.posts.models import PostQuerySet
+
+TABLE = "posts_search"
+MAX_QUERY_LENGTH = 500
+MAX_TERMS = 20
+
+# ASCII marks move to a private-use block, so that neither database splits at them or reads them as query syntax.
+_ASCII = np.array([code if chr(code).isalnum() else 0xE000 + code for code in range(128)], dtype=np.uint32)
+_PG_TOKENS = "array_to_tsvector(string_to_array(tokens, ' '))"
+
+
+def tokens(texts: Sequence[str]) -> list[str]:
+    codes, starts = batch(texts)
+    codes = np.where(codes < len(_ASCII), _ASCII.take(codes, mode="clip"), codes)
+    triples = np.full((len(codes), 3), ord(" "), dtype=np.uint32)
+    triples[:, 0], triples[:-1, 1] = codes, codes[1:]
+    joined, bounds = from_code_points(triples), (starts * 3).tolist()
+    return [joined[start : max(start, end - 4)] for start, end in pairwise(bounds)]
+
+
+def add(ids: Sequence[int], tokenised: Sequence[str]) -> None:
+    insert_rows(TABLE, ("rowid", "tokens"), zip(ids, tokenised, strict=True), skip_conflicts=False)
+
+
+def remove(ids: Sequence[int], texts: Sequence[str]) -> None:
+    if is_postgres():
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {TABLE} WHERE rowid = ANY(%s)", [list(ids)])
+    else:  # the index keeps no copy of the text, so it must be told what to forget
+        rows = (("delete", *row) for row in zip(ids, tokens(texts), strict=True))
+        insert_rows(TABLE, (TABLE, "rowid", "tokens"), rows, skip_conflicts=False)
+
+
+def terms(query: str) -> list[str]:
+    found = query.replace("\0", " ").split()
+    if len(query) > MAX_QUERY_LENGTH or len(found) > MAX_TERMS:
+        limits = {"characters": MAX_QUERY_LENGTH, "words": MAX_TERMS}
+        raise PortalError(_("A search may have at most %(characters)d characters and %(words)d words.") % limits)
+    return found
+
+
+def matching(wanted: Sequence[str], *, any_of: bool = False) -> RawSQL:
+    """For `pk__in=`: the posts that hold all (or any) of the substrings, whatever their case or script."""
+    phrases = [phrase[:-3] or phrase[0] for phrase in tokens(wanted)]  # less the end mark
+    joiner = " OR " if any_of else " AND "
+    if not is_postgres():
+        query = joiner.join(f'"{phrase}"' + "*" * (len(phrase) == 1) for phrase in phrases)
+        return RawSQL(f"SELECT rowid FROM {TABLE} WHERE {TABLE} MATCH %s", [query])
+    clauses, parameters = [], []
+    for phrase in phrases:
+        clauses.append(f"({_PG_TOKENS} @@ %s::tsquery AND strpos(tokens, %s) > 0)")
+        parameters += [" & ".join(f"'{token}'" + ":*" * (len(token) == 1) for token in phrase.split(" ")), phrase]
+    return RawSQL(f"SELECT rowid FROM {TABLE} WHERE {joiner.join(clauses)}", parameters)
+
+
+def search(posts: PostQuerySet, query: str) -> PostQuerySet:
+    """The posts that hold every space-separated part of `query`."""
+    wanted = terms(query)
+    return posts.filter(pk__in=matching(wanted)) if wanted else posts

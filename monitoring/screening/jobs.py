@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from monitoring.core import preferences
+from monitoring.core.database import exclusive
+from monitoring.events.pipeline import update_events
+from monitoring.jobs.models import Job
+from monitoring.jobs.registry import Progress, chore, handler, part
+from monitoring.jobs.services import enqueue_once
+from monitoring.posts.models import Post
+from monitoring.screening.active import active_model
+from monitoring.screening.context import lend_context
+from monitoring.screening.flags import reflag
+from monitoring.screening.rescreen import rescore
+
+
+@handler("rescreen", _("Re-screen the stored posts"), cancellable=False)
+def rescreen(progress: Progress) -> dict[str, Any]:
+    with exclusive("rescreen"):
+        rescore(Post.objects.all(), part(progress, 0, 0.85))
+        lend_context()
+        reflag(Post.objects.all())
+        update_events(part(progress, 0.9, 1))
+    return {"flagged": Post.objects.filter(flagged=True).count()}
+
+
+@chore("starter", _("Re-screen after an upgrade"), seconds=3600)
+def follow_starter() -> None:
+    """A new release may bring a new starter model."""
+    stamp = active_model().stamp
+    if preferences.get("screened_with") != stamp and not Job.objects.unfinished().filter(kind="rescreen").exists():
+        if Post.objects.exclude(model_stamp=stamp).exists():
+            enqueue_once("rescreen")
+        else:
+            preferences.put("screened_with", stamp)
