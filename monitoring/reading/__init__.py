@@ -1,6 +1,6 @@
 """The one reader behind uploads, commands, feeds and the API.
 
-A format module (`delimited`, `workbook`, `documents`, `feeds`) turns a file into blocks of columns, `layout`
+A format module (`delimited`, `workbook`, `documents`, `feeds`) turns a file into blocks of columns, `detection`
 works out what each column holds, and `reader` turns the blocks into batches of posts. Nothing here touches the
 database.
 """

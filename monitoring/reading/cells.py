@@ -24,6 +24,7 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+|[1-9]\d{9,}0{6}")
 _URL = re.compile(r"(?:https?:)?//[^\s/?#\\\x00-\x1f]+(?:[/?#][^\s\x00-\x1f]*)?", re.IGNORECASE)
 _BARE_URL = re.compile(r"(?:[a-z0-9-]+\.)+(?:com|cn|net|org)/\S*")
 _COUNT = re.compile(r"[^\d.\-−(]{0,6}(\d{1,15}(?:\.\d+)?)([万萬亿億千wk]?)\+?[^\d.\-]{0,8}")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?e\+?\d\d?")
 _GROUPED = re.compile(r"(?<=\d)[,' ](?=\d{3}(?!\d))|(?<=\d)\.(?=\d{3}(?:\.|$))")
 _UNITS = {"": 1, "千": 10**3, "k": 10**3, "万": 10**4, "萬": 10**4, "w": 10**4, "亿": 10**8, "億": 10**8}
 _LARGEST_COUNT = 2**31 - 1
@@ -64,6 +65,8 @@ def each_distinct(parse: Callable[[Any], T], column: Sequence[Any]) -> list[T]:
         parsed = {value: parse(value) for value in set(column)}
     except TypeError:  # a JSON list or object cannot be a key
         return [parse(value) for value in column]
+    if len(parsed) == 1:
+        return list(parsed.values()) * len(column)
     return list(map(parsed.__getitem__, column))
 
 
@@ -122,7 +125,8 @@ def parse_count(value: Any) -> int | None:
     """A number of reposts, comments or likes: 12, "1,234", "1.2万", "10万+", "赞[3]"."""
     if isinstance(value, str):
         text = _GROUPED.sub("", unicodedata.normalize("NFKC", value[:40]).strip().lower())
-        if not (match := _COUNT.fullmatch(text)):
-            return None
-        value = float(match[1]) * _UNITS[match[2]]
+        if match := _COUNT.fullmatch(text):
+            value = float(match[1]) * _UNITS[match[2]]
+        elif _EXPONENT.fullmatch(text):
+            value = float(text)
     return round(value) if isinstance(value, int | float) and 0 <= value <= _LARGEST_COUNT else None

@@ -17,6 +17,7 @@ from monitoring.reading.limits import BLOCK_CHARACTERS, BLOCK_ROWS
 from monitoring.reading.own import is_export
 from monitoring.reading.streams import Stream
 
+_WHOLE_ROWS = 10
 _LINE_START_BOM = re.compile("(?<![^\r\n])\ufeff+")
 
 
@@ -62,7 +63,7 @@ class Delimited:
         return self._stream.progress
 
     def blocks(self) -> Iterator[Block]:
-        grid = Grid("csv", self._expect)
+        grid = Grid(self._expect, self._dialect.separator)
         for rows, lines in _Parser(self._stream, self._dialect).runs():
             yield from grid.blocks(rows, lines)
 
@@ -99,6 +100,8 @@ class _Parser:
                     starts.append(end + 1)
                     end = reader.line_num
                 more = end > before
+            if rows and not self._recent[end - 1 - self._forgotten].endswith(("\n", "\r")):
+                _check_last_row(rows, starts[-1])
             del self._recent[: end - self._forgotten]
             self._forgotten = end
             yield rows, starts
@@ -132,6 +135,14 @@ class _Parser:
             _("A quotation mark opened in line %(line)s is never closed: the file is cut short or damaged.")
             % {"line": first}
         ) from error
+
+
+def _check_last_row(rows: list[list[str]], line: int) -> None:
+    """A last row with no line end and cells missing, after many that were whole, is where a download broke off."""
+    *earlier, last = rows[-_WHOLE_ROWS - 1 :]
+    widths = {len(row) for row in earlier if row}
+    if len(earlier) == _WHOLE_ROWS and len(widths) == 1 and 1 < len(last) < widths.pop():
+        raise ReadError(_("The file is cut short in the middle of line %(line)s.") % {"line": line})
 
 
 def _loose_cells(line: str, cell: re.Pattern[str]) -> list[str]:

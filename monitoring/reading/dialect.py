@@ -36,8 +36,8 @@ def find_dialect(head: str, expect: Expectation, *, is_named_csv: bool) -> Diale
     score, dialect = max(scored, key=lambda pair: pair[0], default=((0, 0.0), None))
     if any(score):
         return dialect
-    first = _rows(head, _NO_SEPARATOR)[:1]
-    if is_named_csv or expect.needs_header or (first and count_known(first[0], expect)):
+    first_line = head.lstrip().partition("\n")[0]
+    if is_named_csv or expect.needs_header or expect.is_essential(first_line):
         return Dialect(_NO_SEPARATOR)
     return None
 
@@ -48,6 +48,7 @@ def _rows(head: str, separator: str) -> list[list[str]]:
 
 
 def _try(head: str, separator: str, expect: Expectation, is_named_csv: bool) -> tuple[tuple[int, float], Dialect]:
+    """How well the separator makes a table of the text: the headers that it reveals, then how even its rows are."""
     rows = _rows(head, separator)
     header = find_header(rows, expect)
     names = rows[header] if header is not None else []
@@ -55,11 +56,21 @@ def _try(head: str, separator: str, expect: Expectation, is_named_csv: bool) -> 
     body = rows[header or 0 :]
     width, count = Counter(map(len, body)).most_common(1)[0] if body else (0, 0)
     evenness = count / len(body) if width > 1 else 0.0
-    typed = any(sum(map(is_data, column)) > 0.7 * len(body) for column in _columns(body) if width > 1)
-    trusted = separator == "\t" or ((is_named_csv or expect.needs_header) and separator != "，")
-    is_table = known or (typed and separator != "，" and len(body) > 1) or (trusted and evenness >= 0.9)
-    padded = len(names) > 1 and re.search(re.escape(separator) + ' +"?' + re.escape(names[1]), head) is not None
-    return (known, evenness + 0.01 * typed if is_table else 0.0), Dialect(separator, padded and bool(names[1]))
+    typed = any(sum(map(is_data, column)) > 0.7 * len(body) for column in _columns(body))
+    announced = is_named_csv or expect.needs_header or separator == "\t"
+    if separator == "，":  # typed by hand now and then, but mostly it is just prose
+        is_table = known >= 2 and known * 2 > len(names)
+    elif known:
+        is_table = announced or typed or known * 2 > len(names) or (evenness >= 0.9 and len(body) > 2)
+    else:
+        is_table = (typed and (announced or len(body) > 2)) or (announced and evenness >= 0.9)
+    score = (known, evenness + 0.01 * (1 + typed)) if is_table else (0, 0.0)
+    return score, Dialect(separator, _is_padded(head, separator, body[0] if body else []))
+
+
+def _is_padded(head: str, separator: str, first_row: list[str]) -> bool:
+    cells = [cell for cell in first_row[1:4] if cell]
+    return bool(cells) and all(re.search(re.escape(separator) + ' +"?' + re.escape(cell[:3]), head) for cell in cells)
 
 
 def _columns(rows: list[list[str]]) -> list[list[str]]:

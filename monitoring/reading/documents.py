@@ -1,8 +1,9 @@
-"""JSON Lines, streamed, and JSON documents with a list of posts somewhere inside."""
+"""JSON Lines, streamed, and JSON documents."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import orjson
@@ -11,40 +12,57 @@ from django.utils.translation import gettext as _
 from monitoring.reading.blocks import Block, Source
 from monitoring.reading.errors import ReadError
 from monitoring.reading.headers import Expectation
-from monitoring.reading.limits import BLOCK_CHARACTERS, BLOCK_ROWS, MAX_DEPTH, MAX_DOCUMENT_BYTES
+from monitoring.reading.limits import BLOCK_CHARACTERS, BLOCK_ROWS, MAX_DOCUMENT_BYTES
 from monitoring.reading.records import Flattener, Records
 from monitoring.reading.streams import Stream
-from monitoring.reading.vocabulary import roles_of
+from monitoring.reading.wrappers import find_items
 
-#: A first line that holds a whole value, or starts one, and a second that starts another.
-_LINES = re.compile(r"""\s*+(?:\{[^\r\n]*\}[ \t,]*+[\r\n]\s*+[^\s,\]}]|\{ *+["'][^\r\n]*+[\r\n]++\ufeff?\{)""")
+_FIRST_OF_LINES = re.compile(r"\s*+([^\r\n]++)\s++\S")
+_BETWEEN_DOCUMENTS = re.compile(r"[\s,\ufeff]*")
+#: Python's own scripts write NaN and halves of emoji, which only its own, slower parser takes.
+_LENIENT = json.JSONDecoder(strict=False)
 
 
 def open_json(stream: Stream, expect: Expectation) -> Source:
-    if _LINES.match(stream.head_text):
+    if _has_a_post_to_a_line(stream.head_text, expect):
         return JsonLines(stream)
-    text = stream.read_text(MAX_DOCUMENT_BYTES)
-    if _LINES.match(text):  # its first line is longer than the head
-        return JsonLines(stream)
-    return Records(_find_items(_parse(text, 1), expect))
+    documents = _parse_documents(stream.read_text(MAX_DOCUMENT_BYTES))
+    return Records([item for document in documents for item in find_items(document, expect)])
 
 
-def _parse(text: str, line: int) -> Any:
+def _has_a_post_to_a_line(head: str, expect: Expectation) -> bool:
+    if match := _FIRST_OF_LINES.match(head):
+        with suppress(ReadError):
+            first = _parse_line(_trimmed(match[1]), 1)
+            return isinstance(first, dict) and find_items(first, expect) == [first]
+    return False
+
+
+@contextmanager
+def _reporting_faults(first_line: int) -> Iterator[None]:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        pass
-    try:  # Python's own scripts write NaN and halves of emoji, which only its own parser takes
-        return json.loads(text, strict=False)
+        yield
     except json.JSONDecodeError as error:
         raise ReadError(
             _("Line %(line)s is not valid JSON (at character %(column)s): the file is cut short or damaged.")
-            % {"line": line + error.lineno - 1, "column": error.colno}
+            % {"line": first_line + error.lineno - 1, "column": error.colno}
         ) from None
     except (RecursionError, ValueError):
         raise ReadError(
-            _("The JSON from line %(line)s is nested too deeply, or holds an overlong number.") % {"line": line}
+            _("The JSON from line %(line)s is nested too deeply, or holds an overlong number.") % {"line": first_line}
         ) from None
+
+
+def _parse_documents(text: str) -> list[Any]:
+    """Usually one, but a script that appends to its file leaves a document for each run."""
+    with suppress(orjson.JSONDecodeError):
+        return [orjson.loads(text)]
+    documents, end = [], 0
+    with _reporting_faults(1):
+        while (gap := _BETWEEN_DOCUMENTS.match(text, end)) and gap.end() < len(text):
+            document, end = _LENIENT.raw_decode(text, gap.end())
+            documents.append(document)
+    return documents
 
 
 class JsonLines:
@@ -61,11 +79,11 @@ class JsonLines:
         numbers: list[int] = []
         read = characters = 0
         for chunk in self._stream.chunks():
-            lines = chunk.removesuffix("\n").split("\n" if "\n" in chunk else "\r")
-            more_items, more_numbers = _parse_lines(lines, read + 1)
+            chunk = chunk.replace("\r\n", "\n").replace("\r", "\n") if "\r" in chunk else chunk
+            more_items, more_numbers, lines = _parse_lines(chunk.removesuffix("\n"), read + 1)
             items += more_items
             numbers += more_numbers
-            read += len(lines)
+            read += lines
             characters += len(chunk)
             while len(items) >= BLOCK_ROWS or (items and characters >= BLOCK_CHARACTERS):
                 yield flattener.block(items[:BLOCK_ROWS], numbers[:BLOCK_ROWS])
@@ -75,67 +93,24 @@ class JsonLines:
             yield flattener.block(items, numbers)
 
 
-def _parse_lines(lines: list[str], first: int) -> tuple[list[Any], Sequence[int]]:
+def _parse_lines(text: str, first: int) -> tuple[list[Any], Sequence[int], int]:
+    """The values, the number of the line that each is on, and how many lines there were."""
+    lines = text.split("\n")
+    with suppress(orjson.JSONDecodeError):  # one call for all the lines is a third faster, and few files have a flaw
+        items = orjson.loads(f"[{','.join(lines)}]")
+        if len(items) == len(lines):
+            return items, range(first, first + len(lines)), len(lines)
+    filled = [(number, line) for number, line in enumerate(map(_trimmed, lines), first) if line]
+    return [_parse_line(line, number) for number, line in filled], [number for number, _line in filled], len(lines)
+
+
+def _trimmed(line: str) -> str:
+    return line.lstrip("\ufeff").rstrip().removesuffix(",")
+
+
+def _parse_line(line: str, number: int) -> Any:
     try:
-        return list(map(orjson.loads, lines)), range(first, first + len(lines))
+        return orjson.loads(line)
     except orjson.JSONDecodeError:
-        trimmed = (line.lstrip("\ufeff").rstrip().removesuffix(",") for line in lines)
-        filled = [(number, line) for number, line in enumerate(trimmed, first) if line]
-        return [_parse(line, number) for number, line in filled], [number for number, _line in filled]
-
-
-def _find_items(document: Any, expect: Expectation) -> Sequence[Any]:
-    """The posts of a document: itself, the list that it wraps, or the rows of a table that pandas wrote."""
-    if isinstance(document, list):
-        return document
-    if not isinstance(document, dict):
-        return [document]
-    if any(roles_of(name).get("body") == 0 and isinstance(value, str) for name, value in document.items()):
-        return [document]
-    if rows := _pandas_rows(document, expect):
-        return rows
-    lists = list(_lists_in(document, 1))
-    items = max(lists, key=lambda found: (_holds_text(found[:20], expect, 1), len(found)), default=None)
-    if items is None or (not _holds_text(items[:20], expect, 1) and items and _holds_text([document], expect, 1)):
-        return [document] if document else []
-    user = document.get("user")  # crawlers of one account name it once, beside its posts
-    return [{"user": user} | item if user and isinstance(item, dict) else item for item in items]
-
-
-def _pandas_rows(document: dict[str, Any], expect: Expectation) -> list[dict[str, Any]]:
-    names, rows = document.get("columns"), document.get("data")
-    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
-        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
-    columns = list(document.values())
-    if any(map(expect.is_essential, document)) and all(isinstance(column, dict) for column in columns):
-        if all(column.keys() == columns[0].keys() for column in columns) and all(map(str.isdecimal, columns[0])):
-            return [{name: column[row] for name, column in document.items()} for row in columns[0]]
-    return []
-
-
-def _lists_in(node: dict[str, Any], depth: int) -> Iterator[list[Any]]:
-    values = list(node.values())
-    if len(values) > 1 and all(isinstance(value, dict) for value in values) and all(map(_is_id, node)):
-        yield values
-        return
-    for name, value in node.items():
-        if isinstance(value, list) and (name == "texts" or all(isinstance(item, dict) for item in value[:1])):
-            yield value
-        elif isinstance(value, dict) and depth < MAX_DEPTH:
-            yield from _lists_in(value, depth + 1)
-
-
-def _is_id(name: str) -> bool:
-    return any(map(str.isdecimal, name))
-
-
-def _holds_text(items: list[Any], expect: Expectation, depth: int) -> bool:
-    for item in items:
-        if isinstance(item, str):
-            return depth == 1
-        if isinstance(item, dict):
-            if any(isinstance(value, str) and expect.is_essential(name) for name, value in item.items()):
-                return True
-            if depth < 3 and _holds_text([v for v in item.values() if isinstance(v, dict)], expect, depth + 1):
-                return True
-    return False
+        with _reporting_faults(number):
+            return _LENIENT.decode(line)

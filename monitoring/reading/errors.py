@@ -2,8 +2,10 @@
 
 from django.utils.translation import gettext as _
 
+from monitoring.core.errors import PortalError
 
-class ReadError(Exception):
+
+class ReadError(PortalError):
     """The file as a whole cannot be read, so nothing from it should be kept."""
 
 

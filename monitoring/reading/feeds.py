@@ -29,7 +29,7 @@ def open_feed(stream: Stream) -> Records:
         raise ReadError(_("This XML file is not an RSS or Atom feed."))
     if feed.bozo and not any(end in text[-2000:] for end in ("</rss>", "feed>", ":RDF>")):
         raise ReadError(
-            _("The feed is cut short at line %(line)s.") % {"line": text.count("\n") + 1},
+            _("The file is cut short in the middle of line %(line)s.") % {"line": text.count("\n") + 1},
         )
     return Records([_record(entry) for entry in feed.entries])
 

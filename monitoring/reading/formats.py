@@ -17,7 +17,7 @@ from monitoring.reading.workbook import OLE, ZIP, Workbook
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp", re.DOTALL)
 _ARCHIVE = re.compile(rb"Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar", re.DOTALL)
-_JSON = re.compile(r"""\s*(?:\{\s*(?:["'}]|\Z)|\[\s*(?:[{"]|\[\s*["\d]|\]\s*\Z|\Z))""")
+_JSON = re.compile(r"""\s*+(?:(?:```|//|# ).*\n\s*+)?(?:\{\s*(?:["'}]|\Z)|\[\s*(?:[{"]|\[\s*["\d]|\]\s*\Z|\Z))""")
 _PROLOG = r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOG + r"<(?:!doctype html|html|head|body|meta|table)\b", re.IGNORECASE | re.DOTALL)
 _XML = re.compile(r"\s*<\?xml|" + _PROLOG + r"<(?:rss|feed|rdf:RDF)\b", re.DOTALL)

@@ -1,18 +1,20 @@
 """Rows of cells to blocks of columns, less title rows, blank rows and the headers that later runs append."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
-from monitoring.reading.blocks import Block, Column, Origin, check_width
-from monitoring.reading.headers import HEAD_ROWS, Expectation, Row, count_known, find_header, header_cells
+from monitoring.reading.blocks import Block, Column, check_width
+from monitoring.reading.cells import is_empty
+from monitoring.reading.contents import is_data
+from monitoring.reading.headers import HEAD_ROWS, Expectation, Row, find_header, header_cells
+from monitoring.reading.overflow import rejoin_texts
 
 
 class Grid:
     """Takes the rows of one file or sheet, a run at a time, and remembers the header that they stand under."""
 
-    def __init__(self, origin: Origin, expect: Expectation) -> None:
-        self._origin = origin
+    def __init__(self, expect: Expectation, separator: str = "") -> None:
+        self._separator = separator
         self._expect = expect
         self._started = False
         self.headers: list[str] = []
@@ -23,43 +25,52 @@ class Grid:
             rows, lines = [rows[index] for index in kept], [lines[index] for index in kept]
         if not rows:
             return
-        widths = list(map(len, rows))
-        check_width(max(widths), lines[widths.index(max(widths))])
+        widest = max(rows, key=len)
+        check_width(len(widest), lines[rows.index(widest)])
         start = 0
         if not self._started:
+            if all(is_empty(cell) for row in rows for cell in row):
+                return
             self._started = True
             if (found := find_header(rows[:HEAD_ROWS], self._expect)) is not None:
                 self.headers, start = header_cells(rows[found]), found + 1
         yield from self._sections(rows[start:], lines[start:])
 
     def _sections(self, rows: Sequence[Row], lines: Sequence[int]) -> Iterator[Block]:
-        start, repeats = 0, set()
-        for index in self._possible_headers(rows):
-            cells = header_cells(rows[index])
-            if _named(cells) == _named(self.headers):
-                repeats.add(index)
-            elif len(set(_named(cells)) & set(self.headers)) >= 2 and count_known(cells, self._expect) >= 2:
-                yield from self._block(rows, lines, (i for i in range(start, index) if i not in repeats))
-                self.headers, start = cells, index + 1
-        if start or repeats:
-            yield from self._block(rows, lines, (i for i in range(start, len(rows)) if i not in repeats))
-        elif rows:
-            yield self._transpose(rows, lines)
-
-    def _possible_headers(self, rows: Sequence[Row]) -> list[int]:
+        """The rows, divided wherever a header stands among them."""
+        if not rows:
+            return
         names = frozenset(_named(self.headers))
-        return [index for index, row in enumerate(rows) if not names.isdisjoint(row)] if names else []
+        whole = self._block(rows, lines)
+        if not names or all(map(names.isdisjoint, whole.columns)):
+            yield whole
+            return
+        kept: list[int] = []
+        for index, row in enumerate(rows):
+            if names.isdisjoint(row) or not self._is_header(cells := header_cells(row)):
+                kept.append(index)
+            elif _named(cells) != _named(self.headers):
+                if kept:
+                    yield self._block([rows[i] for i in kept], [lines[i] for i in kept])
+                self.headers, kept = cells, []
+        if kept:
+            yield self._block([rows[i] for i in kept], [lines[i] for i in kept])
 
-    def _block(self, rows: Sequence[Row], lines: Sequence[int], indexes: Iterable[int]) -> Iterator[Block]:
-        if kept := list(indexes):
-            yield self._transpose([rows[index] for index in kept], [lines[index] for index in kept])
+    def _is_header(self, cells: list[str]) -> bool:
+        names = _named(cells)
+        shared = len(set(names).intersection(self.headers))
+        return names == _named(self.headers) or (
+            shared >= 2 and shared * 3 > len(names) and not any(map(is_data, names))
+        )
 
-    def _transpose(self, rows: Sequence[Row], lines: Sequence[int]) -> Block:
+    def _block(self, rows: Sequence[Row], lines: Sequence[int]) -> Block:
+        if self._separator and not self._expect.needs_header:
+            rows = rejoin_texts(rows, self.headers, self._separator)
         columns: list[Column] = list(zip_longest(*rows, fillvalue=""))
         columns += [[""] * len(rows)] * (len(self.headers) - len(columns))
         headers = self.headers + [""] * (len(columns) - len(self.headers))
-        return Block(headers, columns, lines, self._origin)
+        return Block(headers, columns, lines, "csv" if self._separator else "sheet")
 
 
-def _named(headers: Iterable[Any]) -> list[str]:
+def _named(headers: list[str]) -> list[str]:
     return [header for header in headers if header]

@@ -1,5 +1,6 @@
 """Find the header of a grid of cells, below any title rows, or see that it has none."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ Row = Sequence[Any]
 
 HEAD_ROWS = 50
 _LONGEST_HEADER = 40
+_MOST_TITLE_ROWS = 3
+_SENTENCE_MARK = re.compile("[。！!…]")
 
 
 class Expectation(NamedTuple):
@@ -39,15 +42,25 @@ def find_header(rows: Sequence[Row], expect: Expectation) -> int | None:
     filled = [[cell for cell in row if not is_empty(cell)] for row in rows]
     best, best_score, widest_above = None, (0, 0), 0
     for index, cells in enumerate(filled):
-        known = count_known(cells, expect)
-        # A post that happens to say "内容" is no header, and nor is the note "时间 | 2024-01-01" above one.
-        stands_out = len(cells) > widest_above or known >= 2
-        if known > sum(map(is_data, cells)) and stands_out and (known, len(cells)) > best_score:
+        below = filled[index + 1] if index + 1 < len(filled) and filled[index + 1] != cells else []
+        known = count_known([cell for cell in cells if cell not in below], expect)  # 微博 in every row is a source
+        data = sum(is_data(cell) or _is_sentence(cell) for cell in cells)
+        if len(cells) == 1:
+            stands_out = widest_above <= 1 and index <= _MOST_TITLE_ROWS and expect.is_essential(as_text(cells[0]))
+        else:  # a post that happens to say "内容" is no header
+            stands_out = len(cells) > widest_above or known >= 2
+        if known > data and stands_out and (known, len(cells)) > best_score:
             best, best_score = index, (known, len(cells))
         widest_above = max(widest_above, len(cells))
-        if best is not None and best_score[0] >= 2 and len(cells) >= 3 and any(map(is_data, cells)):
+        if best_score[0] >= 2 and len(cells) >= 3 and data > known:
             break  # the data has begun, so any other header belongs to a later run
+    if best is not None and best_score[1] == 1 and sum(len(cells) > 2 for cells in filled[best:]) * 2 > len(filled):
+        best = None  # a title such as "微博" above a wider table
     return best if best is not None else _unknown_header(rows, filled, expect)
+
+
+def _is_sentence(cell: Any) -> bool:
+    return isinstance(cell, str) and (len(cell) > _LONGEST_HEADER or bool(_SENTENCE_MARK.search(cell)))
 
 
 def _unknown_header(rows: Sequence[Row], filled: list[list[Any]], expect: Expectation) -> int | None:
@@ -59,7 +72,7 @@ def _unknown_header(rows: Sequence[Row], filled: list[list[Any]], expect: Expect
     cells = header_cells(filled[index])
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return index  # pandas numbers the columns that it was given no names for
-    if any(map(is_data, filled[index])) or max(map(len, cells)) > _LONGEST_HEADER or len(cells) < 2:
+    if len(cells) < 2 or any(is_data(cell) or _is_sentence(cell) for cell in filled[index]):
         return None
     for column, name in enumerate(rows[index]):
         below = [row[column] for row in rows[index + 1 :] if column < len(row) and not is_empty(row[column])]

@@ -19,8 +19,11 @@ _DOMAINS = {
 }
 VIDEO_SITES = ("bilibili", "douyin", "kuaishou")
 _HEADERS = {
-    "weibo": re.compile("(?:源?微博|博文|weibo).+|mblogid|attitudescount|头条文章url|发布工具|原始图片url|retweetnum"),
-    "wechat": re.compile("公众号(?:名称)?"),
+    "weibo": re.compile(
+        "(?:微博|博文|weibo)(?:正文|内容|文本|来源|b?id|text|content)|mblogid|attitudescount|头条文章url|发布工具"
+        "|原始图片url|publishtool"
+    ),
+    "wechat": re.compile("公众号(?:名称)?|appmsgid|itemidx"),
     "zhihu": re.compile("voteupcount"),
     "xiaohongshu": re.compile("xsectoken"),
     "tieba": re.compile("tiebaname"),

@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 from monitoring.reading.batch import Batch
 from monitoring.reading.blocks import Block, Source
 from monitoring.reading.cells import each_distinct
+from monitoring.reading.choices import find_layout
 from monitoring.reading.errors import DateOrderError, EmptyFileError, TextColumnError
 from monitoring.reading.fields import make_batch
 from monitoring.reading.formats import open_source
 from monitoring.reading.headers import POST_HEADERS
-from monitoring.reading.layout import FIELDS, Layout, find_layout
+from monitoring.reading.layout import FIELDS, Layout
 from monitoring.reading.records import Records
 from monitoring.reading.times import DateOrder, order_shown_by
 

@@ -38,7 +38,7 @@ class Stream:
     def encoding(self) -> str:
         import chardet
 
-        found = chardet.detect(self.head, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
+        found = chardet.detect(self.head, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False)
         if found["encoding"] is None:
             raise ReadError(_("The file is not text in UTF-8, GBK, Big5 or UTF-16, nor an Excel workbook."))
         return found["encoding"]

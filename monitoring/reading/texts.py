@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from monitoring.reading.cells import NULL_WORDS, as_text
-from monitoring.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_LENGTH
+from monitoring.reading.limits import MAX_TEXT_LENGTH
 from monitoring.reading.markup import strip_markup
 
+#: A table's own furniture, where the text is its first column: a row of totals, or a chat tool's code fence.
+_NO_TEXT = NULL_WORDS | {"合计", "总计", "Total", "TOTAL", "```", "```csv"}
 #: Excerpts differ from their body in spacing, a closing ellipsis and placeholders for pictures.
 _DECORATION = re.compile(r"\[(?:图片|视频)\]|[\W_]+")
 
@@ -29,21 +31,18 @@ def clean_texts(column: Sequence[Any], *, has_null_words: bool) -> list[str]:
     """Texts less their markup; empty where a cell holds nothing."""
     texts, joined = plain_texts(column)
     if "<" in joined or "&" in joined:
-        texts = [
-            strip_markup(text) if ("<" in text or "&" in text) and len(text) <= MAX_LINE_CHARACTERS else text
-            for text in texts
-        ]
-    if has_null_words and not NULL_WORDS.isdisjoint(texts):
-        texts = ["" if text in NULL_WORDS else text for text in texts]
+        texts = [strip_markup(text) if "<" in text or "&" in text else text for text in texts]
+    if has_null_words and not _NO_TEXT.isdisjoint(texts):
+        texts = ["" if text in _NO_TEXT else text for text in texts]
     return ["" if text.isspace() else text for text in texts] if any(map(str.isspace, texts)) else texts
 
 
 def join_parts(parts: Sequence[str]) -> str:
-    """The parts on lines of their own, less any that a longer one already holds."""
+    """The parts on lines of their own, less any that another already holds."""
     present = [part for part in dict.fromkeys(parts) if part]
     if len(present) > 1 and max(map(len, present)) <= MAX_TEXT_LENGTH:
-        for part in sorted(present, key=len)[:-1]:
-            if any(len(other) >= len(part) and other is not part and _holds(other, part) for other in present):
+        for part in sorted(present, key=len):
+            if any(other is not part and _holds(other, part) for other in present):
                 present.remove(part)
     return "\n".join(present)
 

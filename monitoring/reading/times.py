@@ -49,6 +49,7 @@ _AGO = re.compile(r"(?<!\d)(\d{1,3}) ?(秒|分|小时|小時|天)[钟鐘]?前")
 _SECONDS = {"秒": 1, "分": 60, "小时": 3600, "小時": 3600, "天": 86400}
 _NEAR_DAY = re.compile("今[天日]|昨[天日]|(?<!大)前天")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|\d\.\d{9,}e\+?\d\d?")  # 1.76522E+12 has lost its last three hours
+_JOINED_CLOCK = re.compile(r"(?<=\d\d-\d\d)(?=\d\d:)")  # scripts that strip all spaces leave 2024-01-0516:00
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _LONGEST = 80
 
@@ -77,7 +78,7 @@ def parse_time(
 
 def order_shown_by(value: Any) -> DateOrder | Literal["unclear"] | None:
     """What a date with its year last tells of the file's order; None for any other cell, or for 03/03/2024."""
-    match = _YEAR_LAST.search(value[:_LONGEST]) if isinstance(value, str) else None
+    match = _YEAR_LAST.search(_tidy(value)) if isinstance(value, str) else None
     if not match or _WEIBO_WEB_DATE.search(match[0]):
         return None
     first, second = int(match[1]), int(match[2])
@@ -94,7 +95,11 @@ def is_clock(value: Any) -> bool:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text[:_LONGEST]).lower().split())
+    """Lower case, half width and single spaces; empty if it is too long to be a time."""
+    text = " ".join(text[: 10 * _LONGEST].split())
+    if len(text) > _LONGEST:
+        return ""
+    return _JOINED_CLOCK.sub(" ", unicodedata.normalize("NFKC", text).lower())
 
 
 def _instant(moment: datetime, zone: tzinfo) -> Moment | None:
@@ -122,14 +127,12 @@ def _from_number(number: float, zone: tzinfo) -> Moment | None:
 
 
 def _from_text(text: str, order: DateOrder | None, crawled: Moment | None, zone: tzinfo) -> Moment | None:
-    if len(text) >= 16 and text[4] == text[7] == "-" and text[10] in " T" and text[13] == ":":
+    if len(text) >= 15 and (text[8] == "T" or (text[10] in " T" and text[13] == ":")):
         try:  # most cells are ISO, and this is twenty times as fast as the patterns
             return _instant(datetime.fromisoformat(text), zone)
         except ValueError:
             pass
-    if len(text.strip()) > _LONGEST:
-        return None
-    text = _tidy(text.strip())
+    text = _tidy(text)
     if _NUMBER.fullmatch(text):
         return _from_number(float(text), zone)
     clock = _CLOCK.search(text)

@@ -11,46 +11,44 @@ from mlcore.text import fold
 
 _POST = (
     "(?:微博|博文|文章|帖子|贴子|笔记|新闻|信息|舆情|消息|推文|视频|作品|回答|问题|发布|发帖|发文|主贴|原文|动态|报道"
-    "|weibo|wb|blog|post|article|note|news|tweet|message|msg|answer|question|item|doc|thread)?"
+    "|weibo|wb|blog|status|post|article|note|news|tweet|message|msg|answer|question|item|doc|thread)?"
 )
 _COMMENT = "(?:(?:一级|二级)?评论|回复|留言|comment|reply|review)"
 _WHEN = "(?:日期时间|时间戳?|日期|datetime|timestamp|time|date|at|on|ts)(?:utc|gmt|str|ms)?"
-_WHO = (
-    "(?:用户|博主|作者|发布者|发布人|发帖人|发文人|评论者|评论人|评论用户|账号|帐号|up主|user|author|account|creator)"
-)
+_WHO = "(?:用户|博主|作者|发布者|发布人|发帖人|发文人|评论者|评论人|评论用户|回答者|账号|帐号|up主|user|author|account|creator)"
 _LINK = "(?:链接地址|链接|连结|网址|url|link|href)"
 _MANY = "(?:数量|次数|人数|总数|数|量|s?count|s?cnt|s?nums?|s)?"
 
 _TIERS: dict[str, list[str]] = {
     "body": [
-        f"{_POST}(?:正文内容|文本内容|正文|内容|全文|文本|文案|文字|content|text|body|fulltext)|contents|textraw|rawtext"
-        f"|contenttext|contenthtml|longtext|{_COMMENT}(?:内容|正文|文本|content|text|body)",
+        f"(?:用户)?{_POST}(?:正文内容|文本内容|正文|内容|全文|文本|文案|文字|content|text|body|fulltext)"
+        f"|contents|textraw|rawtext|contenttext|contenthtml|longtext|{_COMMENT}(?:内容|正文|文本|content|text|body)",
         "微博|博文|帖子|推文|消息|原文|详情|评论|留言|回答|弹幕|message|msg|post|tweet|weibo|comment|review|sentence|txt",
     ],
-    "description": [f"{_POST}(?:描述|简介|详情|desc|description|caption)"],
+    "description": [f"{_POST}(?:描述|简介|详情|desc|description|caption)|headline"],
     "excerpt": [f"(?:内容|{_POST})(?:摘要|概要|导语|summary|abstract|excerpt|digest|snippet)|标题摘要"],
-    "title": [f"{_POST}(?:标题|题目|title)|displaytitle|headline|标题微博内容|标题内容", "热搜|热搜词|词条|subject"],
+    "title": [f"{_POST}(?:标题|题目|title)|displaytitle|标题微博内容|标题内容", "热搜|热搜词|词条|subject"],
     "time": [
         "createdatetime|unixtimestamp",  # their neighbours are 8 hours out: create_time, timestamp
         f"完整日期|fullcreatedat|{_COMMENT}{_WHEN}",
-        f"{_POST}(?:发布|发表|发帖|发文|发博|发送|推送|刊发|publish|published|publication|pub|post|posted|release){_WHEN}"
-        "|published|datepublished",
+        f"(?:用户)?{_POST}(?:发布|发表|发帖|发文|发博|发送|推送|刊发|上传|publish|published|publication|pub|post|posted|release){_WHEN}"
+        "|published|datepublished|发布于|发表于",
         f"{_POST}(?:创建|create|created|creation){_WHEN}|created|createdutc|ctime",
         f"{_POST}{_WHEN}",
     ],
     "crawled": [
-        f"(?:数据)?(?:采集|抓取|爬取|爬虫|当前|入库|收录|获取|监测|crawl|crawled|crawler|scrape|scraped|fetch|fetched|spider"
-        f"|collect|collected|capture|captured|insert|current){_WHEN}|timestampcollected|lastmodifyts|addts",
+        f"(?:数据)?(?:采集|抓取|爬取|爬虫|当前|入库|收录|获取|监测|下载|保存|crawl|crawled|crawler|scrape|scraped|fetch|fetched|spider"
+        f"|collect|collected|capture|captured|insert|current|saved|added){_WHEN}|timestampcollected|lastmodifyts|addts",
     ],
     "id": [
         f"{_COMMENT}id|cid",
-        "noteid|contentid|awemeid|videoid|dynamicid",  # beside these, a database dump's `id` is a row number
+        "noteid|contentid|awemeid|videoid|dynamicid|itemid",  # beside these, a database dump's `id` is a row number
         "id|idstr|guid",
-        f"{_POST}(?:id|mid)|(?:微博|文章|帖子|信息)编号|唯一标识",
+        f"{_POST}(?:id|mid)|(?:微博|文章|帖子|信息)编号|唯一标识符?",
         "bid|mblogid|微博bid",
     ],
     "url": [
-        f"(?:详情页?|内容|content|aweme|detail|share)?{_LINK}|permalink|原文地址|文章地址|微博地址"
+        f"(?:详情页?|内容|content|aweme|detail|share)?{_LINK}|permalink|(?:原文|文章|微博|帖子|笔记)地址|原文评论链接"
         f"|(?!视频){_POST}(?:标题|详情)?{_LINK}",
         f"来源{_LINK}|地址",
     ],
@@ -59,6 +57,7 @@ _TIERS: dict[str, list[str]] = {
         "creatorhash",  # nicknames beside it are masked
         "公众号|公众号名称",  # 作者 beside it is a free-text byline
         f"{_POST}{_WHO}?(?:昵称|nickname|screenname)|{_POST}{_WHO}(?:名称|名字|名|name)?|byline",
+        "答主|楼主|name|名字",
         f"{_WHO}id|uid",
     ],
     "source": [
@@ -68,7 +67,7 @@ _TIERS: dict[str, list[str]] = {
     "reposts": [f"{_POST}(?:转发|转载|repost|retweet|forward){_MANY}", f"(?:video)?(?:分享|shared?){_MANY}"],
     "comments": [f"{_POST}{_COMMENT}{_MANY}|totalreplaynum|videocomment|subcommentcount|replies"],
     "likes": [
-        f"(?:{_COMMENT}|{_POST})(?:点赞|赞同?|获赞|liked?|attitude|voteup|upvote|digg|up){_MANY}",
+        f"(?:{_COMMENT}|{_POST})(?:点赞|赞同?|获赞|liked?|attitude|voteup|upvote|digg|up|favorite){_MANY}",
         f"喜欢{_MANY}",
     ],
     "label": ["label|人工标注|标注|标注结果|是否相关|relevant", "标签"],
@@ -78,16 +77,24 @@ _TIERS: dict[str, list[str]] = {
 }
 ROLES = {role: [re.compile(tier) for tier in tiers] for role, tiers in _TIERS.items()}
 
-#: Columns about something else: the reposted original, the writer, an edit, a picture, the crawl.
+#: Headers that mean something else in the files of one site.
+SITE_ROLES: dict[str, dict[str, dict[str, int]]] = {
+    "weibo": {"articleurl": {}},  # an article that the post links to
+    "wechat": {"updatetime": {"time": 0}, "aid": {"id": 0}, "accountname": {"author": 0}, "oldlikenum": {"likes": -1}},
+}
+ABOUT_COMMENT = re.compile(_COMMENT)
+#: Columns about the reposted original, or some other post or object.
+SOMEONE_ELSES = re.compile("^(?:源|原微博|原博|原帖|原内容|被转|转发微博|转发内容)|retweet|quoted|parent|[.]")
+#: Those, and columns about the writer, an edit, a picture or the crawl.
 OTHER = re.compile(
-    "^(?:源|原微博|原博|被转|转发微博|转发内容|原始)|retweet|quoted|parent|更新|修改|编辑|注册|生日|导出|update|modif|edit|regist"
+    f"{SOMEONE_ELSES.pattern}|^(?:原始|user|author|用户|博主|作者)|更新|修改|编辑|注册|生日|导出|update|modif|edit|regist"
     "|birth|图|封面|头像|主页|页面|pic|image|img|avatar|cover|profile|关键词|keyword|话题|topic|tag|位置|location|属地"
-    "|工具|设备|认证|verified|签名|token|类型|type|序号|index|unnamed|^(?:user|author|用户|博主|作者)|[.]"
+    "|工具|设备|认证|verified|签名|token|类型|type|序号|index|unnamed"
 )
 #: Columns that describe an account. Several of them and no post text make a list of users.
 PROFILE = re.compile(
-    "(?:粉丝|关注|微博|follow|followers?|following|fans?|friends?|statuses)(?:数|量|人数|count|num)?"
-    "|性别|生日|注册时间|个人简介|是否认证|认证信息|gender|birthday|verified|fanid|followerid|faninfo.*"
+    "(?:粉丝|关注|微博|follows?|followers?|following|fans?|friends?|statuses)(?:数|量|人数|count|num)?"
+    "|性别|生日|注册时间|个人简介|是否认证|认证信息|gender|birthday|verified|fanid|followerid|(?:fan|follower)info.*"
 )
 
 _WRAPPERS = re.compile(

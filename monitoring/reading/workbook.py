@@ -1,9 +1,12 @@
 """Excel and WPS workbooks."""
 
 import io
+import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from typing import Any
+import zlib
+from collections.abc import Iterator
+from functools import reduce
+from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 
@@ -11,18 +14,25 @@ from monitoring.reading.blocks import Block
 from monitoring.reading.errors import ReadError
 from monitoring.reading.grid import Grid
 from monitoring.reading.headers import Expectation
-from monitoring.reading.limits import BLOCK_ROWS, MAX_DOCUMENT_BYTES
+from monitoring.reading.limits import BLOCK_ROWS, MAX_DOCUMENT_BYTES, MAX_SHEET_CELLS
 from monitoring.reading.streams import Stream, check_size
+from monitoring.reading.vocabulary import roles_of
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 ZIP = b"PK\x03\x04"
 OLE = b"\xd0\xcf\x11\xe0"
+
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^<>]{0,200}+(?<!/)>')
+_FILLED_ROW = re.compile(rb' r="[A-Z]{1,3}(\d{1,9})"[^<>]{0,200}+(?<!/)>')
 
 
 class Workbook:
     """The sheets that hold what the caller expects, one after another. Covers and summaries are left out."""
 
     def __init__(self, stream: Stream, expect: Expectation) -> None:
-        sheets = [blocks for rows in _read_sheets(stream) if (blocks := list(_blocks(rows, expect)))]
+        sheets = [blocks for blocks in _read_sheets(stream.read_bytes(MAX_DOCUMENT_BYTES), expect) if blocks]
         wanted = [sheet for sheet in sheets if any(map(expect.is_essential, sheet[0].headers))]
         if sheets and not wanted:
             wanted = [max(sheets, key=lambda sheet: sum(len(block.lines) * len(block.columns) for block in sheet))]
@@ -36,28 +46,55 @@ class Workbook:
             yield block
 
 
-def _blocks(rows: Sequence[Sequence[Any]], expect: Expectation) -> Iterator[Block]:
-    grid = Grid("sheet", expect)
-    for start in range(0, len(rows), BLOCK_ROWS):
-        run = rows[start : start + BLOCK_ROWS]
-        yield from grid.blocks(run, range(start + 1, start + len(run) + 1))
-
-
-def _read_sheets(stream: Stream) -> Iterator[Sequence[Sequence[Any]]]:
+def _read_sheets(data: bytes, expect: Expectation) -> list[list[Block]]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    data = stream.read_bytes(MAX_DOCUMENT_BYTES)
+    is_xlsx = data.startswith(ZIP)
     try:
-        if data.startswith(ZIP):
+        if is_xlsx:
             _check_package(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            for sheet in book.sheets_metadata:
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                    yield book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
+            sheets = (
+                book.get_sheet_by_name(sheet.name, load_merged_cells=False, load_hyperlinks=is_xlsx)
+                for sheet in book.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+            )
+            return [_blocks(sheet, expect, has_links=is_xlsx) for sheet in sheets]
     except PasswordError:
         raise ReadError(_("The workbook has a password; save a copy without one.")) from None
-    except (CalamineError, zipfile.BadZipFile):
-        raise ReadError(_("The file is a damaged workbook, or an Office document of another kind.")) from None
+    except BaseException as error:
+        damage = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+        if isinstance(error, damage) or type(error).__name__ == "PanicException":  # Rust's, which cannot be imported
+            raise _damaged() from error
+        raise
+
+
+def _damaged() -> ReadError:
+    return ReadError(_("The file is a damaged workbook, or an Office document of another kind."))
+
+
+def _blocks(sheet: "CalamineSheet", expect: Expectation, *, has_links: bool) -> list[Block]:
+    rows, grid = sheet.to_python(skip_empty_area=False), Grid(expect)
+    blocks = []
+    for start in range(0, len(rows), BLOCK_ROWS):
+        run = rows[start : start + BLOCK_ROWS]
+        blocks += grid.blocks(run, range(start + 1, start + len(run) + 1))
+    links = {link.range[0]: link.target for link in sheet.hyperlinks if link.target} if has_links else {}
+    for block in blocks if links and not expect.needs_header else []:
+        _show_links(block, links)
+    return blocks
+
+
+def _show_links(block: Block, links: dict[tuple[int, int], str]) -> None:
+    """Vendors put a post's address behind the words 查看原文, or behind its title."""
+    roles = [roles_of(header) for header in block.headers]
+    for index in [index for index, found in enumerate(roles) if "url" in found]:
+        cells = zip(block.lines, block.columns[index], strict=True)
+        block.columns[index] = [links.get((line - 1, index), cell) for line, cell in cells]
+    titles = [index for index, found in enumerate(roles) if "title" in found]
+    if titles and not any("url" in found for found in roles):
+        block.headers = [*block.headers, "link"]
+        block.columns.append([links.get((line - 1, titles[0]), "") for line in block.lines])
 
 
 def _check_package(data: bytes) -> None:
@@ -65,6 +102,23 @@ def _check_package(data: bytes) -> None:
         names = package.namelist()
         if any(name.startswith(("word/", "ppt/")) for name in names):
             raise ReadError(_("This is a Word or PowerPoint document; copy its text and paste it instead."))
-        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
+        if "[Content_Types].xml" not in names and "mimetype" not in names:
             raise ReadError(_("This is an archive; unpack it and choose the files inside."))
+        if "xl/workbook.xml" not in names:
+            raise _damaged()
         check_size(sum(entry.file_size for entry in package.infolist()), MAX_DOCUMENT_BYTES)
+        for name in names:
+            if name.startswith("xl/worksheets/"):
+                _check_extent(package.read(name))
+
+
+def _check_extent(sheet: bytes) -> None:
+    """One stray value at XFD1048576 would make the library allocate every cell before it."""
+    if far := set(_FAR_COLUMN.findall(sheet)):
+        columns = max(reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) for letters in far)
+        rows = max((int(match[1]) for match in _FILLED_ROW.finditer(sheet)), default=0)
+        if rows * columns > MAX_SHEET_CELLS:
+            raise ReadError(
+                _("A sheet reaches to row %(rows)s and column %(columns)s, beyond the limit of %(limit)s cells.")
+                % {"rows": rows, "columns": columns, "limit": f"{MAX_SHEET_CELLS:,}"}
+            )
