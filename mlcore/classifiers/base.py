@@ -38,9 +38,10 @@ class TrainingSet(NamedTuple):
     texts: Sequence[str]
     y: NDArray[np.int8]
     groups: NDArray[np.int64]
+    unlabelled_weight: float = 1.0
 
     def take(self, rows: NDArray[np.intp]) -> "TrainingSet":
-        return TrainingSet([self.texts[row] for row in rows], self.y[rows], self.groups[rows])
+        return TrainingSet([self.texts[row] for row in rows], self.y[rows], self.groups[rows], self.unlabelled_weight)
 
 
 def stage(progress: Progress, start: float, end: float) -> Progress:
@@ -80,11 +81,13 @@ class Classifier(ABC):
         *,
         progress: Progress | None = None,
         groups: Sequence[Hashable] | None = None,
+        unlabelled_weight: float = 1.0,
     ) -> Self:
         """Learn from `y`: 1 positive, 0 labelled negative, -1 unlabelled.
 
         `progress` is called with the fraction done, and may raise to cancel. `groups` names each text's event
         (None where it has none), so that what is held back to choose the threshold is about other cases.
+        Where the unlabelled texts are a sample, `unlabelled_weight` is how many stored posts each one stands for.
         """
         labels = np.asarray(y)
         if labels.shape != (len(texts),) or (groups is not None and len(groups) != len(texts)):
@@ -98,7 +101,8 @@ class Classifier(ABC):
             raise TooFewLabels(len(labels) - positives, self.min_others, "others")
         report = progress or (lambda fraction: None)
         report(0.0)
-        self._fit(TrainingSet(texts, labels.astype(np.int8), _group_numbers(groups, len(texts))), report)
+        numbers = _group_numbers(groups, len(texts))
+        self._fit(TrainingSet(texts, labels.astype(np.int8), numbers, unlabelled_weight), report)
         report(1.0)
         return self
 

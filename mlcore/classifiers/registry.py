@@ -52,10 +52,10 @@ _FROM_SCRATCH = Setting("from_scratch", False)
 _SAMPLED = (Setting("max_unlabelled", 50_000, 100, 200_000), _SEED)
 _DOC2VEC = (Setting("ratio", 1, choices=(1, 2, 3, 4, 5)), Setting("dimensions", 50, 8, 300), *_SAMPLED)
 _PRIOR = Setting("prior", 0.0, 0.0, 0.9)  # the share of positives among the unlabelled; 0 estimates it
-_ITERATED = (Setting("rounds", 8, 1, 30), _PRIOR, _epochs(4), *_SAMPLED)
+_ITERATED = (Setting("rounds", 5, 1, 30), _PRIOR, _epochs(1), *_SAMPLED)
 _NEONET = (
     Setting("rule", "confidence", choices=("confidence", "support")),
-    Setting("min_support", 0, 0, 1000),  # 0 chooses it on held-back texts
+    Setting("min_support", 0, 0, 1000),  # 0 leaves it to be chosen on held-back texts
     Setting("min_confidence", 0.0, 0.0, 1.0),  # likewise
     Setting("bigrams", 500, 10, 2000),
     Setting("centrality", "degree", choices=("degree", "betweenness", "closeness")),
@@ -67,7 +67,7 @@ _ENCODER = (
     Setting("allow_download", False),
     Setting("top_share", 0.01, 0.0001, 0.5),
     Setting("layers", 2, 1, 12),  # how many of the top layers are fine-tuned
-    _epochs(3),
+    _epochs(2),
     _FROM_SCRATCH,
     _SEED,
 )
@@ -76,14 +76,14 @@ METHODS: dict[str, Method] = {
     method.name: method
     for method in (
         Method("cascade", "cascade.Cascade", (_FROM_SCRATCH, _SEED)),
-        Method("doc2vec-textcnn", "doc2vec_cnn.Doc2vecTextCNN", (_epochs(5), *_DOC2VEC)),
+        Method("doc2vec-textcnn", "doc2vec_cnn.Doc2vecTextCNN", (_epochs(10), *_DOC2VEC)),
         Method("doc2vec-bayes", "doc2vec_baselines.Doc2vecBayes", _DOC2VEC),
         Method("doc2vec-svm", "doc2vec_baselines.Doc2vecSVM", _DOC2VEC),
         Method("doc2vec-logistic", "doc2vec_baselines.Doc2vecLogistic", _DOC2VEC),
-        Method("textcnn", "textcnn.TokenTextCNN", (_epochs(6), *_SAMPLED)),
+        Method("textcnn", "textcnn.TokenTextCNN", (_epochs(2), *_SAMPLED)),
         Method("topic-pu", "topic_pu.TopicPU", (Setting("topics", 50, 2, 200), *_ITERATED)),
         Method("no-topic-pu", "topic_pu.NoTopicPU", _ITERATED),
-        Method("nnpu", "nnpu.NonNegativePU", (_PRIOR, _epochs(6), *_SAMPLED)),
+        Method("nnpu", "nnpu.NonNegativePU", (_PRIOR, _epochs(2), *_SAMPLED)),
         Method("bagging-pu", "bagging.BaggingPU", (Setting("bags", 50, 1, 500), *_SAMPLED)),
         Method("neonet", "neonet.NeoNet", _NEONET),
         Method("encoder", "encoder.EncoderCascade", _ENCODER, requires="transformers"),
