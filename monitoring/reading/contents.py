@@ -76,7 +76,11 @@ class Contents:
         return fmean(len(as_text(cell).encode()) for cell in self.cells) if self.cells else 0.0
 
     @cached_property
+    def epochs(self) -> list[int]:
+        """The cells' times in order; none unless nearly all are complete, needing no crawl time."""
+        epochs = sorted(moment.epoch for cell in self.cells if (moment := parse_time(cell, "dmy")))
+        return epochs if len(epochs) > 0.95 * len(self.cells) else []
+
+    @property
     def typical_time(self) -> float:
-        """The median of the times that need no crawl time; 0 unless nearly all are such."""
-        epochs = [moment.epoch for cell in self.cells if (moment := parse_time(cell, "dmy"))]
-        return median(epochs) if len(epochs) > 0.95 * len(self.cells) else 0.0
+        return median(self.epochs) if self.epochs else 0.0

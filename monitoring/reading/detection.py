@@ -15,6 +15,7 @@ from monitoring.reading.vocabulary import ABOUT_COMMENT, OTHER, PROFILE, SITE_RO
 _LONG_ID = re.compile(r"[3-9]\d{15}|[0-9a-f]{24}")  # Weibo's and Xiaohongshu's
 _NOT_A_POST_URL = re.compile(r"\.(?:jpe?g|png|gif|webp|mp4)\b|img|pic|cdn|video\.|/u/|/people/|/profile|search", re.I)
 _TEXT_HINT = re.compile("内容|正文|文本|content|text")
+_DAY = 86400
 _SHORTEST_PROSE = 27  # mean bytes a cell; names and departments are shorter
 
 
@@ -118,17 +119,20 @@ class Detector:
 
     def times(self) -> dict[str, list[int]]:
         def dated(index: int) -> bool:
-            return self.contents[index].share(names_time) > 0.2 and not self.contents[index].mostly(is_clock)
+            contents = self.contents[index]
+            return (
+                contents.share(names_time) > 0.2 and not contents.mostly(is_clock) and not contents.mostly(_is_rounded)
+            )
 
         posted, crawled = self.named("time", dated), self.named("crawled", dated)
-        others = [index for index in self.unknown if self.contents[index].mostly(is_date)]
         if not posted:
-            # A post is older than its crawl, and only the post's time is ever yearless or relative.
-            others = others or [index for index in self.unknown if self.holds_numbered_times(index)]
-            others.sort(key=lambda index: self.contents[index].typical_time)
-            posted, later = others[:1], others[1:][-1:]
-            crawled = crawled or [index for index in later if self.contents[index].typical_time]
-        posted.sort(key=lambda index: not self.contents[index].mostly(_has_time_of_day))
+            posted = [index for index in self.unknown if self.contents[index].mostly(is_date)]
+            posted = posted or [index for index in self.unknown if self.holds_numbered_times(index)]
+        if self.block.is_grid and len(posted) > 1:  # in JSON they may be one field at several depths
+            earliest = min(posted, key=lambda index: self.contents[index].typical_time)
+            later = [index for index in posted if self.is_crawl_time(index, earliest)]
+            posted, crawled = [index for index in posted if index not in later], crawled or later
+        posted.sort(key=lambda i: (not self.contents[i].mostly(_has_time_of_day), self.contents[i].typical_time))
         clocks = [
             index
             for index, roles in enumerate(self.roles)
@@ -137,12 +141,21 @@ class Detector:
         apart = bool(posted) and not self.contents[posted[0]].mostly(_has_time_of_day)
         return {"time": posted, "crawled": crawled[:1], "clock": clocks[:1] if apart else []}
 
+    def is_crawl_time(self, index: int, earliest: int) -> bool:
+        """A post is older than its crawl, and only the post's time is ever yearless or relative."""
+        times, posted = self.contents[index].epochs, self.contents[earliest].epochs
+        if not times:
+            return False
+        if posted:
+            return self.contents[index].typical_time > self.contents[earliest].typical_time + _DAY
+        return not self.keys[index] or times[-1] - times[0] < _DAY  # else it may be the post's time written in full
+
     def holds_numbered_times(self, index: int) -> bool:
         """Epochs or day counts. User ids and counts can look like them, but scatter wider or stay the same."""
         contents = self.contents[index]
         if contents.distinct < 5 or "id" in self.keys[index] or contents.share(is_number) < 1:
             return False
-        return all((moment := parse_time(cell)) and 1.25e9 < moment.epoch < 2e9 for cell in contents.cells)
+        return bool(contents.epochs) and contents.epochs[0] > 1.25e9 and contents.epochs[-1] < 2e9
 
     def id(self, text: list[int]) -> list[int]:
         def identifies(index: int) -> bool:
@@ -193,3 +206,8 @@ class Detector:
 def _has_time_of_day(cell: Any) -> bool:
     moment = parse_time(cell, "dmy")
     return moment.precision == "second" if moment else ":" in as_text(cell)
+
+
+def _is_rounded(cell: Any) -> bool:
+    """Epoch milliseconds that Excel once showed as 1.76522E+12: hours out, though they look whole again."""
+    return bool(re.fullmatch(r"\d{6}0{7}", as_text(cell)))

@@ -75,7 +75,9 @@ def make_batch(block: Block, layout: Layout, date_order: DateOrder | None) -> Ba
 
 
 def _first_filled(columns: Sequence[Sequence[T | None]], rows: int) -> list[T | None]:
-    merged = list(columns[0]) if columns else [None] * rows
+    if not columns:
+        return [None] * rows
+    merged = list(columns[0])
     for column in columns[1:]:
         merged = [later if first in (None, "") else first for first, later in zip(merged, column, strict=True)]
     return merged

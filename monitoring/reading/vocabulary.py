@@ -21,7 +21,8 @@ _MANY = "(?:数量|次数|人数|总数|数|量|s?count|s?cnt|s?nums?|s)?"
 
 _TIERS: dict[str, list[str]] = {
     "body": [
-        f"(?:用户)?{_POST}(?:正文内容|文本内容|正文|内容|全文|文本|文案|文字|content|text|body|fulltext)"
+        f"(?:用户)?{_POST}(?:正文内容|文本内容|正文|内容|全文|文本|文案|文字"
+        "|content|text|body|fulltext)"
         f"|contents|textraw|rawtext|contenttext|contenthtml|longtext|{_COMMENT}(?:内容|正文|文本|content|text|body)",
         "微博|博文|帖子|推文|消息|原文|详情|评论|留言|回答|弹幕|message|msg|post|tweet|weibo|comment|review|sentence|txt",
     ],

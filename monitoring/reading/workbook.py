@@ -75,7 +75,7 @@ def _damaged() -> ReadError:
 
 def _blocks(sheet: "CalamineSheet", expect: Expectation, *, has_links: bool) -> list[Block]:
     rows, grid = sheet.to_python(skip_empty_area=False), Grid(expect)
-    blocks = []
+    blocks: list[Block] = []
     for start in range(0, len(rows), BLOCK_ROWS):
         run = rows[start : start + BLOCK_ROWS]
         blocks += grid.blocks(run, range(start + 1, start + len(run) + 1))

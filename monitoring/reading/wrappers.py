@@ -21,7 +21,7 @@ def find_items(document: Any, expect: Expectation) -> list[Any]:
     lists = [found for found in _lists_in(document, 1) if _holds_text(found[:_ITEMS_LOOKED_AT], expect, 1)]
     if not lists:
         is_hollow = not document or any(document.get(name) == [] for name in ("items", "data", "weibo", "posts"))
-        return [] if is_hollow else max(_lists_in(document, MAX_DEPTH), key=len, default=None) or [document]
+        return [] if is_hollow else max([[document], *_lists_in(document, MAX_DEPTH)], key=len)
     user = document.get("user")  # crawlers of one account name it once, beside its posts
     return [{"user": user} | item if user and isinstance(item, dict) else item for item in max(lists, key=len)]
 

@@ -221,3 +221,13 @@ def test_there_is_a_preview_even_without_a_text_column(save):
     assert reader.columns["text"] == []
     with pytest.raises(TextColumnError, match="choose one of: 编号"):
         posts_of(reader)
+
+
+@pytest.mark.parametrize("posted", [WHEN, "1月5日 16:03"])
+def test_of_two_vaguely_named_times_the_later_is_the_crawl(read, posted):
+    check(read(as_csv([["时间", "日期", "内容"], ["2024-02-01 09:00:00", posted, TEXT]]))[0], {})
+
+
+@pytest.mark.parametrize("rounded", ["1.70444E+12", "1704440000000"])
+def test_milliseconds_rounded_by_excel_give_no_time(read, rounded):
+    check(read(as_csv([["desc", "time", "last_update_time"], [TEXT, rounded, LATER]]))[0], {"when": None})
