@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.dispatch import Signal
 
 from mlcore.events.card import Card, summarise
 from mlcore.events.grouping import keys
@@ -14,11 +13,9 @@ from monitoring.core.times import UNKNOWN_DAY
 from monitoring.events.choices import Stage, Status
 from monitoring.events.models import Decision, Event, EventInstitution, EventKey, Mention
 from monitoring.events.risk import rate
+from monitoring.events.signals import event_changed, event_split, event_summarised, events_merged
 
-event_summarised = Signal()
-"""Sent with `event` and its `mentions` before risk is rated and the event saved. A receiver may set `about_us`."""
-event_changed = Signal()
-"""Sent with `event` after it is saved, inside the same transaction. It may be sent when nothing is new."""
+__all__ = ["event_changed", "event_split", "event_summarised", "events_merged", "refresh"]
 
 GROWTH_TO_COME_BACK = 1.5
 
