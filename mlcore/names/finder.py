@@ -15,7 +15,9 @@ from mlcore.text import Span, fold
 
 _CORE = re.compile(r"\w(?:.*[\w)*×])?")
 _CAMPUS = re.compile(any_of(wordlists.CAMPUS_WORDS))
-_NOT_THE_UNIVERSITY = re.compile("人大(?:代表|常委|会议|主任|副主任|立法|审议)|武大[郎靖]")
+_OTHER_PHRASE = re.compile(f"人大{any_of(wordlists.LEGISLATURE)}|武大[郎靖]|(?<=压力|亚历)山大|天大的|重大的")
+_LATIN_BEFORE = re.compile("[a-z] ?$")
+_LATIN_AFTER = re.compile(" ?[a-z]")
 _NAME_CHARACTER = r"(?:(?![某的了在是和与及等被将对向从到为有该这那各所家名位个两多一读上考去])[\u4e00-\u9fff])"
 _BY_SUFFIX = re.compile(
     any_of(f"{wordlists.PROVINCES} {wordlists.CITIES}")
@@ -88,17 +90,25 @@ def _entities(text: str, tagged: list[Found], directory: Directory, lexicon: Lex
     for found in sorted(spans.all):
         if found.type == "ORG" and folded[found.end - 1] in "学院大" and (unit := _AFFILIATED.match(folded, found.end)):
             spans.widen([Found(found.start, unit.end(), "ORG")])
-    spans.fill(_repeats(folded, spans.all))
+    spans.widen(_repeats(folded, spans.all))
     entities = [Entity(start, end, kind, text[start:end]) for start, end, kind in sorted(spans.all)]
     return Linker(text, entities, directory).named() if any(e.type == "ORG" for e in entities) else entities
 
 
 def _tidy(folded: str, found: Found) -> Found | None:
-    """A tagged span less the spaces and punctuation at its edges."""
+    """A tagged span less the spaces and punctuation at its edges, or None where it is no name."""
     core = _CORE.search(folded, found.start, found.end)
     if core is None:
         return None
     found = Found(*core.span(), found.type)
+    start, end, _ = found
+    # The tagger has learnt Chinese, and is not trusted on a piece out of running Latin text.
+    if core[0].isascii() and (
+        _LATIN_BEFORE.search(folded, max(0, start - 2), start) or _LATIN_AFTER.match(folded, end)
+    ):
+        return None
+    if end - start == 2 and _OTHER_PHRASE.match(folded, start):
+        return None
     return people.tidy(folded, found) if found.type == "PER" else found
 
 
@@ -122,7 +132,7 @@ def _is_meant(folded: str, span: Span, over: set[Found], lexicon: Lexicon) -> bo
     written = folded[start:end]
     if written.isascii() or len(written) > 4:
         return True
-    if _NOT_THE_UNIVERSITY.match(folded, start) or any(old.start < start or old.end > end for old in over):
+    if _OTHER_PHRASE.match(folded, start) or any(old.start < start or old.end > end for old in over):
         return False
     on_campus = _CAMPUS.match(folded, end) is not None
     if written in wordlists.EVERYDAY and not on_campus:

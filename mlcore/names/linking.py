@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from mlcore.names import wordlists
-from mlcore.names.directory import Directory, is_hospital
+from mlcore.names.directory import Directory, Institution, is_hospital
 from mlcore.names.entity import Entity
 from mlcore.names.wordlists import any_of
 from mlcore.text import Span, fold
@@ -16,6 +16,7 @@ _REGION = any_of(f"{wordlists.PROVINCES} {wordlists.CITIES}")
 _OURS = re.compile("(?:中国|我国|国家|中华人民共和国)?")
 _ABROAD = re.compile(f"{_COUNTRY}(?:.{{1,6}}州)?")
 _AT_HOME = re.compile(f"(?:中国)?(?:{_REGION}[省市]?){{1,2}}")
+_SELF_CONTAINED = re.compile(f"(?:中国|国家|{_REGION})..")
 _ELSEWHERE = re.compile(f"(?:{_COUNTRY}|{_REGION}[省市]?|[省市县区])$")
 _HAS_NAMESAKES = re.compile(
     "教育部|科技部|卫健委|卫生部|农业部|.{2}部|国务院|工程院|社科院|医科院|人大|基金委|自然科学基金委员?会?"
@@ -24,26 +25,32 @@ _UNIT = re.compile(
     "(?:学院|书院|系|学部|研究[所院室]|实验室|中心|校区|分校|图书馆|委员会|党委|纪委|团委|[处部办司局组会所院科]|办公[室厅]|团队|官网|官方|方面)$"
 )
 _SCHOOL = re.compile("(?:附中|附小|中学|小学|幼儿园|出版社|公司|学报.*)$")
-_UNIVERSITY = re.compile(".{2,}?(?:大学(?:.{2,8}分校)?|学院|医院)")
+_UNIVERSITY = re.compile(".{2,}?(?:大学(?:.{2,8}分校)?|学院)")
+_WARD = re.compile("(?<=医院)(?!.*医院).+")
 _SITE = re.compile("(?:大学|学院|医院|研究[所院])$")
 _OUTLET = re.compile(
     rf"^{any_of(wordlists.MEDIA)}$|(?:报|网|新闻|周刊|杂志社?|期刊|月刊|电视台|电台|卫视|频道|视频|通讯社|编辑部|客户端|公众号|财经|学报.*)$"
 )
+_BODY = re.compile(
+    "(?:[院所部局厅委会办署台馆系大]|大学|学校|中学|小学|[附一二三四]中|中心|实验室|分校|校区|政府|组织|出版社|理工|公司|集团|股份|银行"
+    "|科技|制药|药业|医药|生物|基因|医疗|智能|电子|汽车|能源)$"
+)
 _NAMELESS = re.compile(
-    "某|^[该本我贵各多两这一]|^(?:校|院|省|市|县|区|联合)?(?:学术|学位|学风|伦理|道德|调查|工作|专家|评审|纪委|党委|教务|科研|人事)"
-    "|^(?:附属|第.|人民|中心|三甲|省级|中级|高级|职业|技术|知名|重点|国家|顶尖|双一流|师范|医科|理工|985|211)*"
-    "(?:大学|学院|医院|高校|学校|法院|研究[所院]|实验室|公司|教育[局厅]|公安局|警方|政府|委员会|出版社|协会|学会)$"
+    r"某|[,。、;:?!]|[一两多几\d] ?[所家]|一(?:大学|学院|医院|职院|中学|公司|三甲)|^[该本我各多两这一]"
+    "|^(?:校|院|省|市|县|区|联合)?(?:学术|学位|学风|伦理|道德|规范|调查|工作|专家|评审|答辩|纪委|党委|教务|科研|人事|编辑|编委|组委)"
+    "|^(?:附属|第.|人民|中心|三甲|省级|中级|高级|职业|技术|知名|重点|国家|国内|国外|顶尖|双一流|师范|医科|理工|科技|生物|教育|985|211)*"
+    "(?:大学|学院|医院|学校|中学|法院|研究[所院]|实验室|公司|教育[局厅]|公安局|派出所|政府|委员会|出版社|协会|学会)$"
 )
 _DEPARTMENT = re.compile(f"^{any_of(wordlists.DISCIPLINES)}(?:.*(?:学院|系|学部|实验室)|院)$")
 _ENGLISH = re.compile("universit|institut|hospital|college|academy")
 _ACADEMIC = re.compile(any_of(wordlists.CAMPUS_WORDS.replace(" 回应", "") + " 论文 学术 学院 高校 考研 学位"))
-_LEGISLATURE = re.compile("代表|常委|会议|主任|副主任|立法|审议")
+_LEGISLATURE = re.compile(any_of(wordlists.LEGISLATURE))
 _NOT_ACADEMIC = ("government", "company")
 _NEARBY = 40
 
 
 def institutions(text: str, entities: Sequence[Entity], directory: Directory) -> list[Entity]:
-    """The universities, institutes, hospitals, companies and government bodies among `entities`, each once.
+    """The universities, institutes, hospitals, companies and government bodies among `entities`, each spelling once.
 
     A school is cut back to its university, and a hospital keeps its own name. Journals, media and platforms are left out.
     """
@@ -52,7 +59,7 @@ def institutions(text: str, entities: Sequence[Entity], directory: Directory) ->
     for parts in linker.parts:
         for part in parts:
             linked = linker.link(part)
-            distinct.setdefault(linked.name or fold(linked.text), linked)
+            distinct.setdefault(linked.text, linked)
     return list(distinct.values())
 
 
@@ -84,6 +91,8 @@ class Linker:
             return
         if self.folded[start - 1 : start] == "《" and self.folded[end : end + 1] == "》":
             return
+        if ward := _WARD.search(self.folded, start, end):
+            end = ward.start()
         while start < end:
             head = self._listed(start, end)
             if head is None:
@@ -106,24 +115,15 @@ class Linker:
         if self.directory.meanings(written):
             return Span(start, end)
         for first, last in self.directory.occurrences(written, folded):
-            entry = self.directory.get(self.directory.meanings(written[first:last])[0])
-            place, name = folded[:first], folded[first:last]
-            if _OURS.fullmatch(place):
+            entries = filter(None, map(self.directory.get, self.directory.meanings(written[first:last])))
+            if any(_may_follow(folded[:first], folded[first:last], entry) for entry in entries):
                 return Span(start + first, start + last)
-            if entry and not _HAS_NAMESAKES.fullmatch(name):
-                abroad = not entry.city and _ABROAD.fullmatch(place)
-                if abroad or (
-                    _AT_HOME.fullmatch(place) and (len(name) > 3 or entry.city in place) and not is_hospital(name)
-                ):
-                    return Span(start + first, start + last)
-                if entry.city and place.removesuffix("市") == entry.city:
-                    return Span(start + first, start + last)
         return None
 
     def _is_own_body(self, head: Span, end: int) -> bool:
         """Whether what follows a listed name makes another body of it, and not one of its departments."""
         name, rest = self.folded[head.start : head.end], self.folded[head.end : end]
-        if not rest or name.isascii() or is_hospital(name):
+        if not rest or name.isascii():
             return False
         if is_hospital(rest) or _SCHOOL.search(rest):
             return True
@@ -144,11 +144,7 @@ class Linker:
 
     def _unlisted(self, start: int, end: int) -> Iterator[Span]:
         name = self.folded[start:end]
-        if name.isascii():
-            if _ENGLISH.search(name) and " " in name:
-                yield Span(start, end)
-            return
-        if len(name) < 2 or _OUTLET.search(name) or _NAMELESS.search(name) or _DEPARTMENT.match(name):
+        if not _looks_like_an_institution(name):
             return
         head = _UNIVERSITY.match(name)
         if head and not is_hospital(name) and _UNIT.search(name, head.end()):
@@ -191,6 +187,25 @@ class Linker:
         if place not in self._stated:
             self._stated[place] = bool(place) and place in self._outside_names
         return self._stated[place]
+
+
+def _looks_like_an_institution(name: str) -> bool:
+    if name.isascii():
+        return " " in name and _ENGLISH.search(name) is not None
+    unnamed = _OUTLET.search(name) or _NAMELESS.search(name) or _DEPARTMENT.match(name)
+    return len(name) > 1 and not unnamed and _BODY.search(name) is not None
+
+
+def _may_follow(prefix: str, name: str, entry: Institution) -> bool:
+    """Whether `name` still means `entry` after `prefix`: 哈佛大学 does after 美国, but 东北大学 does not."""
+    if _OURS.fullmatch(prefix):
+        return True
+    if _HAS_NAMESAKES.fullmatch(name):
+        return False
+    if _ABROAD.fullmatch(prefix):
+        return not entry.city
+    in_its_province = _AT_HOME.fullmatch(prefix) and len(name) > 3 and name.endswith("大学")
+    return bool(in_its_province or _SELF_CONTAINED.match(name) or prefix.removesuffix("市") == entry.city)
 
 
 def _region(name: str) -> str:

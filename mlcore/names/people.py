@@ -14,9 +14,12 @@ _NOT_A_NAME = any_of(
     "些 个 种 位 名 次 项 篇 家 地 省 市 县 校 院 高校 大学 学院 医院 公司 企业 机构 单位 期刊 知名 重点 三甲 985 211"
 )
 _MASKED = re.compile(f"{_SURNAME}(?:某{{1,2}}+(?!{_NOT_A_NAME})|[×*]{{1,2}}+|xx(?![a-z]))")
+_SOME_DAY = re.compile(f"[{wordlists.DOUBTFUL_SURNAMES}]某[年月日天处地个些种次]")
 _MASK = re.compile(r"[某×*○〇□]|[\u4e00-\u9fff]x|^x+[\u4e00-\u9fff]")
 _SURNAME_ALONE = re.compile(f"[小老]?{_SURNAME}(?:姓|{any_of(wordlists.TITLES)})?")
 _TRAILING_TITLE = re.compile(f"(?<=.){any_of(wordlists.TITLES)}$")
+_EPONYM = re.compile("氏?(?:综合[征症]|症|定律|猜想|方程|奖(?!学金|励|金))")
+_EPONYMS = re.compile("阿尔[茨兹]海默|帕金森|诺贝尔")
 _LATIN_WORD = r"[A-Z](?:[a-zà-ÿ]{1,20}+(?:-?[A-Z][a-zà-ÿ]{1,20}+|-[a-z]{1,20}+)?|'[A-Z][a-z]{1,20}+)"
 _LATIN_RUN = re.compile(
     rf"(?<![A-Za-z0-9])(?:(?:{_LATIN_WORD} |[A-Z]\. ?|[A-Z] )(?:(?:van|von|de|der|da) ){{0,2}}){{0,7}}{_LATIN_WORD}(?![A-Za-z0-9])"
@@ -39,15 +42,15 @@ def is_masked(name: str) -> bool:
 
 
 def tidy(folded: str, found: Found) -> Found | None:
-    """A tagged person less their title, or None where the span is a scrap of Latin text."""
+    """A tagged person less their title, or None where the span is a journal's name, a disease, a prize or the like."""
     start, end, _ = found
     if title := _TRAILING_TITLE.search(folded[start:end]):
         end = start + title.start()
     name = folded[start:end]
-    if name.isascii():
-        around = folded[max(0, start - 1) : start] + folded[end : end + 1]
-        if re.search("[a-z]", around) or len(name) < 2 or not _NOT_NAMES.isdisjoint(name.split()):
-            return None
+    if _EPONYM.match(folded, end) or (_EPONYMS.match(folded, start) and "·" not in name):
+        return None
+    if _SOME_DAY.fullmatch(name) or (name.isascii() and (len(name) < 2 or not _NOT_NAMES.isdisjoint(name.split()))):
+        return None
     return Found(start, end, "PER")
 
 

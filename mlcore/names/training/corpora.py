@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,6 +45,12 @@ def public(data: Path, corpus: str, split: str) -> list[Sample]:
     if split in ("train", "dev"):
         return samples
     return [sample for i, sample in enumerate(samples) if (i % TUNING_STRIDE == 0) == (split == "tune")]
+
+
+def balanced(data: Path, split: str) -> list[Sample]:
+    """All public sets, with the two small ones' sentences that hold a name twice."""
+    sets = [public(data, corpus, split) for corpus in PUBLIC]
+    return [*chain(*sets), *(sample for sample in chain(*sets[:2]) if sample.spans)]
 
 
 def written() -> list[Sample]:
