@@ -1,6 +1,6 @@
 """What the reader hands on: posts as parallel lists, so that later steps can work on whole columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 
@@ -34,3 +34,7 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def extend(self, other: "Batch") -> None:
+        for column in fields(self):
+            getattr(self, column.name).extend(getattr(other, column.name))

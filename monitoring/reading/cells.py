@@ -32,7 +32,7 @@ _LARGEST_COUNT = 2**31 - 1
 
 def storable(text: str) -> str:
     """Without NUL and halves of surrogate pairs (an emoji cut in two), which databases refuse."""
-    return _SURROGATE.sub("\ufffd", text.replace("\0", ""))
+    return text if text.isprintable() else _SURROGATE.sub("\ufffd", text.replace("\0", ""))
 
 
 def as_text(value: Any) -> str:

@@ -91,7 +91,7 @@ class _Parser:
             while more and len(rows) < BLOCK_ROWS and self._characters < limit:
                 before = end
                 try:
-                    for row in islice(reader, 100):
+                    for row in islice(reader, min(100, BLOCK_ROWS - len(rows))):
                         rows.append(row)
                         starts.append(end + 1)
                         end = reader.line_num

@@ -14,7 +14,7 @@ from monitoring.reading.vocabulary import ABOUT_COMMENT, OTHER, PROFILE, SITE_RO
 
 _LONG_ID = re.compile(r"[3-9]\d{15}|[0-9a-f]{24}")  # Weibo's and Xiaohongshu's
 _NOT_A_POST_URL = re.compile(r"\.(?:jpe?g|png|gif|webp|mp4)\b|img|pic|cdn|video\.|/u/|/people/|/profile|search", re.I)
-_TEXT_HINT = re.compile("内容|正文|文本|content|text")
+_TEXT_HINT = re.compile("内容|正文|文本|标题|content|text|title")
 _DAY = 86400
 _SHORTEST_PROSE = 27  # mean bytes a cell; names and departments are shorter
 

@@ -95,13 +95,13 @@ class JsonLines:
 
 def _parse_lines(text: str, first: int) -> tuple[list[Any], Sequence[int], int]:
     """The values, the number of the line that each is on, and how many lines there were."""
-    lines = text.split("\n")
+    count = text.count("\n") + 1
     with suppress(orjson.JSONDecodeError):  # one call for all the lines is a third faster, and few files have a flaw
-        items = orjson.loads(f"[{','.join(lines)}]")
-        if len(items) == len(lines):
-            return items, range(first, first + len(lines)), len(lines)
-    filled = [(number, line) for number, line in enumerate(map(_trimmed, lines), first) if line]
-    return [_parse_line(line, number) for number, line in filled], [number for number, _line in filled], len(lines)
+        items = orjson.loads("[" + text.replace("\n", ",") + "]")
+        if len(items) == count:
+            return items, range(first, first + count), count
+    filled = [(number, line) for number, line in enumerate(map(_trimmed, text.split("\n")), first) if line]
+    return [_parse_line(line, number) for number, line in filled], [number for number, _line in filled], count
 
 
 def _trimmed(line: str) -> str:

@@ -16,9 +16,10 @@ def rejoin_texts(rows: Sequence[Row], headers: list[str], separator: str) -> Seq
     """Rows can also be wider because a later version of the crawler added columns; those are left as they are."""
     widths = Counter(map(len, rows))
     width = len(headers) or widths.most_common(1)[0][0]
-    if max(widths) <= width or width not in widths:
+    if max(widths) <= width:
         return rows
-    sound = islice((row for row in rows if len(row) == width), _SAMPLE_ROWS)
+    narrowest = min(found for found in widths if found >= width)
+    sound = islice((row[:width] for row in rows if len(row) == narrowest), _SAMPLE_ROWS)
     columns = [Contents(column) for column in zip(*sound, strict=True)]
     named = [index for index, header in enumerate(headers) if names_text(header)]
     prose = named or [index for index, column in enumerate(columns) if column.mostly(is_prose)]

@@ -15,6 +15,7 @@ from monitoring.reading.fields import make_batch
 from monitoring.reading.formats import open_source
 from monitoring.reading.headers import POST_HEADERS
 from monitoring.reading.layout import FIELDS, Layout
+from monitoring.reading.limits import BATCH_CHARACTERS, BATCH_ROWS, BLOCK_ROWS
 from monitoring.reading.records import Records
 from monitoring.reading.times import DateOrder, order_shown_by
 
@@ -50,14 +51,26 @@ class Reader:
     def batches(self) -> Iterator[Batch]:
         """Every row in order, as a post or as a rejection. Each call starts from the top."""
         self._require_text()
-        for block in self._source.blocks():
-            layout = self._layout(block)
-            if self._date_order is None and not layout.is_own_export:
-                self._settle_date_order(block, layout)
-            batch = make_batch(block, layout, self._date_order)
-            self.progress = self._source.progress
-            yield batch
+        batch, characters = None, 0
+        for part in map(self._read, self._source.blocks()):
+            characters += sum(map(len, part.texts))
+            if batch is None:
+                batch = part
+            else:
+                batch.extend(part)
+            if len(batch) + len(batch.rejected) > BATCH_ROWS - BLOCK_ROWS or characters >= BATCH_CHARACTERS:
+                self.progress = self._source.progress
+                yield batch
+                batch, characters = None, 0
         self.progress = 1.0
+        if batch is not None:
+            yield batch
+
+    def _read(self, block: Block) -> Batch:
+        layout = self._layout(block)
+        if self._date_order is None and not layout.is_own_export:
+            self._settle_date_order(block, layout)
+        return make_batch(block, layout, self._date_order)
 
     def _layout(self, block: Block) -> Layout:
         headers = tuple(block.headers)
@@ -81,7 +94,7 @@ class Reader:
         """At the first date like 01/02/2024, let the file's other dates show which number is the day."""
         for index in layout.fields.get("time", []):
             column = block.columns[index]
-            shown = each_distinct(_order_shown_by, column)
+            shown = each_distinct(order_shown_by, column)
             if "unclear" not in shown:
                 continue
             orders = {order for other in self._source.blocks() for order in self._orders_in(other)}
@@ -97,11 +110,7 @@ class Reader:
     def _orders_in(self, block: Block) -> set[str | None]:
         fields = self._layout(block).fields
         indexes = fields.get("time", []) + fields.get("crawled", [])
-        return {order for index in indexes for order in each_distinct(_order_shown_by, block.columns[index])}
-
-
-def _order_shown_by(cell: Any) -> str | None:
-    return order_shown_by(cell) if isinstance(cell, str) and not cell[:4].isdecimal() else None
+        return {order for index in indexes for order in each_distinct(order_shown_by, block.columns[index])}
 
 
 def open_file(

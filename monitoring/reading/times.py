@@ -78,7 +78,9 @@ def parse_time(
 
 def order_shown_by(value: Any) -> DateOrder | Literal["unclear"] | None:
     """What a date with its year last tells of the file's order; None for any other cell, or for 03/03/2024."""
-    match = _YEAR_LAST.search(_tidy(value)) if isinstance(value, str) else None
+    if not isinstance(value, str) or value[:4].isdecimal():
+        return None
+    match = _YEAR_LAST.search(value if value.isascii() else _tidy(value))
     if not match or _WEIBO_WEB_DATE.search(match[0]):
         return None
     first, second = int(match[1]), int(match[2])

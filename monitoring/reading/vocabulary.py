@@ -10,12 +10,12 @@ from functools import lru_cache
 from mlcore.text import fold
 
 _POST = (
-    "(?:微博|博文|文章|帖子|贴子|笔记|新闻|信息|舆情|消息|推文|视频|作品|回答|问题|发布|发帖|发文|主贴|原文|动态|报道"
+    "(?:微博|博文|文章|帖子|贴子|笔记|新闻|信息|舆情|消息|推文|视频|作品|回答|问题|发布|发帖|发文|主贴|原文|动态|报道|热搜"
     "|weibo|wb|blog|status|post|article|note|news|tweet|message|msg|answer|question|item|doc|thread)?"
 )
 _COMMENT = "(?:(?:一级|二级)?评论|回复|留言|comment|reply|review)"
 _WHEN = "(?:日期时间|时间戳?|日期|datetime|timestamp|time|date|at|on|ts)(?:utc|gmt|str|ms)?"
-_WHO = "(?:用户|博主|作者|发布者|发布人|发帖人|发文人|评论者|评论人|评论用户|回答者|账号|帐号|up主|user|author|account|creator)"
+_WHO = "(?:用户|博主|作者|(?:发布|发帖|发文|评论|回答)(?:者|人|用户)|账号|帐号|up主|user|author|account|creator)"
 _LINK = "(?:链接地址|链接|连结|网址|url|link|href)"
 _MANY = "(?:数量|次数|人数|总数|数|量|s?count|s?cnt|s?nums?|s)?"
 
@@ -28,7 +28,10 @@ _TIERS: dict[str, list[str]] = {
     ],
     "description": [f"{_POST}(?:描述|简介|详情|desc|description|caption)|headline"],
     "excerpt": [f"(?:内容|{_POST})(?:摘要|概要|导语|summary|abstract|excerpt|digest|snippet)|标题摘要"],
-    "title": [f"{_POST}(?:标题|题目|title)|displaytitle|标题微博内容|标题内容", "热搜|热搜词|词条|subject"],
+    "title": [
+        f"{_POST}(?:标题|题目|title)|displaytitle|标题微博内容|标题内容",
+        "热搜|热搜词|词条|问题|question|subject",
+    ],
     "time": [
         "createdatetime|unixtimestamp",  # their neighbours are 8 hours out: create_time, timestamp
         f"完整日期|fullcreatedat|{_COMMENT}{_WHEN}",

@@ -8,6 +8,7 @@ from monitoring.reading.limits import MAX_DEPTH
 from monitoring.reading.vocabulary import roles_of
 
 _ITEMS_LOOKED_AT = 20
+_COLLECTIONS = ("items", "entries", "data", "list", "results", "posts", "weibo", "articles", "answers", "notes")
 
 
 def find_items(document: Any, expect: Expectation) -> list[Any]:
@@ -20,18 +21,21 @@ def find_items(document: Any, expect: Expectation) -> list[Any]:
         return rows
     lists = [found for found in _lists_in(document, 1) if _holds_text(found[:_ITEMS_LOOKED_AT], expect, 1)]
     if not lists:
-        is_hollow = not document or any(document.get(name) == [] for name in ("items", "data", "weibo", "posts"))
+        is_hollow = not document or any(document.get(name) == [] for name in _COLLECTIONS)
         return [] if is_hollow else max([[document], *_lists_in(document, MAX_DEPTH)], key=len)
     user = document.get("user")  # crawlers of one account name it once, beside its posts
     return [{"user": user} | item if user and isinstance(item, dict) else item for item in max(lists, key=len)]
 
 
 def _is_post(document: dict[str, Any]) -> bool:
-    """A post has a text, or an id or time of its own, whatever lists of comments or pictures it carries."""
-    roles = [roles_of(name) for name, value in document.items() if isinstance(value, str | int)]
-    return any(found.get("body") == 0 for found in roles) or (
-        any("id" in found for found in roles) and any("time" in found or "crawled" in found for found in roles)
-    )
+    """Whether it is one post, whatever lists of tags or comments it carries. A feed has a title too, but also items."""
+    headers = [name for name, value in document.items() if isinstance(value, str | int)]
+    if any(roles_of(name).get("body") == 0 for name in headers):
+        return True
+    if any(isinstance(document.get(name), list) for name in _COLLECTIONS):
+        return False
+    roles = {role for name in headers for role in roles_of(name)}
+    return "title" in roles or "description" in roles or ("id" in roles and not roles.isdisjoint({"time", "crawled"}))
 
 
 def _pandas_rows(document: dict[str, Any], expect: Expectation) -> list[dict[str, Any]]:

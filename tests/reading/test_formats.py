@@ -140,10 +140,10 @@ def test_json_feed(read):
 
 @pytest.mark.parametrize("write", [as_jsonl, lambda records: as_csv([["id", "text"], *(r.values() for r in records)])])
 def test_a_long_file_comes_in_bounded_batches(save, write):
-    reader = open_file(save(write([{"id": f"a{number}", "text": "帖子" * 9} for number in range(25_000)])))
+    reader = open_file(save(write([{"id": f"a{number}", "text": "帖子" * 9} for number in range(45_000)])))
     seen = [(len(batch), batch.ids[-1], reader.progress) for batch in reader.batches()]
     sizes, ids, progress = zip(*seen, strict=True)
-    assert (sum(sizes), ids[-1], reader.progress) == (25_000, "a24999", 1)
+    assert (sum(sizes), ids[-1], reader.progress) == (45_000, "a44999", 1)
     assert max(sizes) <= 20_000
     assert 0 < progress[0] < progress[-1]
 
@@ -164,3 +164,12 @@ def test_another_table_under_title_rows(save, write):
         (4, {"序号": "文学院（1人）", "姓名": "", "单位": ""}),
         (6, {"序号": "1", "姓名": "岚知秋", "单位": "文学院"}),
     ]
+
+
+def test_commas_in_a_last_column_that_is_never_quoted(read):
+    assert [post.text for post in read("id,text\n1,one, two\n2,a, b, c\n")] == ["one, two", "a, b, c"]
+
+
+def test_a_list_inside_a_post_is_not_taken_for_the_posts(read):
+    record = {"title": "撤稿", "desc": "期刊发布声明", "tags": [{"title": "标签"}] * 3}
+    assert [post.text for post in read(as_jsonl([record] * 2))] == ["撤稿\n期刊发布声明"] * 2
