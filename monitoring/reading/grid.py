@@ -27,14 +27,17 @@ class Grid:
             return
         widest = max(rows, key=len)
         check_width(len(widest), lines[rows.index(widest)])
-        start = 0
         if not self._started:
             if all(is_empty(cell) for row in rows for cell in row):
                 return
             self._started = True
             if (found := find_header(rows[:HEAD_ROWS], self._expect)) is not None:
-                self.headers, start = header_cells(rows[found]), found + 1
-        yield from self._sections(rows[start:], lines[start:])
+                self.headers = header_cells(rows[found])
+                below = rows[found + 1] if found + 1 < len(rows) else []
+                kept = [index for index in range(found) if _is_like(rows[index], below)]
+                kept += range(found + 1, len(rows))
+                rows, lines = [rows[index] for index in kept], [lines[index] for index in kept]
+        yield from self._sections(rows, lines)
 
     def _sections(self, rows: Sequence[Row], lines: Sequence[int]) -> Iterator[Block]:
         """The rows, divided wherever a header stands among them."""
@@ -70,6 +73,14 @@ class Grid:
         columns += [[""] * len(rows)] * (len(self.headers) - len(columns))
         headers = self.headers + [""] * (len(columns) - len(self.headers))
         return Block(headers, columns, lines, "csv" if self._separator else "sheet")
+
+
+def _is_like(row: Row, data_row: Row) -> bool:
+    """A row above the header may be no title but data, from a first run that wrote no header."""
+    kinds = [
+        (is_data(a), is_data(b)) for a, b in zip(row, data_row, strict=False) if not is_empty(a) and not is_empty(b)
+    ]
+    return len(kinds) >= 3 and (True, True) in kinds and all(a == b for a, b in kinds)
 
 
 def _named(headers: list[str]) -> list[str]:

@@ -25,6 +25,7 @@ SAVED = {
     "title rows": as_csv([["舆情日报"], ["时间", "2024-01-07"], [], HEADER, *ROWS]),
     "blank and Null rows": as_csv([HEADER, ["", "", ""], *ROWS[:2], ["Null"] * 3, [" "], *ROWS[2:], []]),
     "appended runs": "\ufeff" + as_csv([HEADER, *ROWS[:2]]) + "\ufeff" + as_csv([HEADER, *ROWS[2:]], quoting=1),
+    "a first run with no header": as_csv([*ROWS[:2], HEADER, *ROWS[2:]]),
     "pandas index": as_csv([["", *HEADER], *([number, *row] for number, row in enumerate(ROWS))]),
     "typed header": as_csv([[" ID ", "內 容（必填）", "發佈時間："], *ROWS]),
     "gzip": gzip.compress(CSV.encode()),
