@@ -33,6 +33,11 @@ class PersonRole(models.TextChoices):
     MENTIONED = "mentioned", _("Mentioned")
 
 
+class InstitutionRole(models.TextChoices):
+    CONCERNED = "concerned", _("Institution concerned")
+    MENTIONED = "mentioned", _("Mentioned")
+
+
 class Level(models.IntegerChoices):
     """Public-opinion risk, in the order of `mlcore.risk.LEVELS`. It says nothing of guilt."""
 

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
@@ -22,7 +23,7 @@ class EventQuerySet(models.QuerySet["Event"]):
 
     def by_urgency(self) -> "EventQuerySet":
         """Today's risk first. Among events that have cooled, as in an archive, the risk at their peak."""
-        return self.order_by("-risk_level", "-peak_points", "-pk")
+        return self.order_by("-risk_level", "-risk_points", "-peak_points", "-pk")
 
 
 class Event(models.Model):
@@ -30,6 +31,7 @@ class Event(models.Model):
     kind = models.CharField(max_length=30, choices=Kind, default=Kind.UNSPECIFIED)
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.ALLEGATION)
     card = models.JSONField(default=dict, help_text="mlcore's Card, with post ids in place of mention indexes.")
+    terms = models.TextField(blank=True, help_text="Its accused, institutions and keywords, one a line, for search.")
     post_count = models.PositiveIntegerField(default=0)
     voices = models.PositiveIntegerField(default=0, help_text="Distinct authors, where files name them.")
     first_day = models.DateField(null=True)
@@ -39,10 +41,14 @@ class Event(models.Model):
 
     risk_level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE, help_text="Override included.")
     risk_override = models.PositiveSmallIntegerField(choices=Level, null=True)
+    rated_level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE, help_text="By points alone.")
+    rated_on = models.DateField(null=True)
     risk_points = models.FloatField(default=0)
     risk_reasons = models.JSONField(default=list)
     peak_level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE)
     peak_points = models.FloatField(default=0)
+    peak_reasons = models.JSONField(default=list)
+    peak_day = models.DateField(null=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.NEW)
     came_back = models.BooleanField(default=False, help_text="It was dismissed, and has grown or moved on since.")
@@ -62,12 +68,27 @@ class Event(models.Model):
         """The event that this one has become, after any merges."""
         return self.merged_into.survivor() if self.merged_into else self
 
+    def family(self) -> set[int]:
+        """Its id, and those of all the events that were merged into it."""
+        ids = found = {self.pk}
+        while found := set(Event.objects.filter(merged_into__in=found).values_list("pk", flat=True)):
+            ids = ids | found
+        return ids
+
     def posts(self) -> PostQuerySet:
         return Post.objects.stored().filter(pk__in=self.mentions.filter(live=True).values("post"))
 
     @property
     def concerned(self) -> list[str]:
         return [party["name"] for party in self.card.get("institutions", []) if party["role"] == "concerned"]
+
+    @property
+    def accused(self) -> list[str]:
+        return [party["name"] for party in self.card.get("persons", []) if party["role"] == "accused"]
+
+    @property
+    def cooled(self) -> bool:
+        return self.peak_level > self.rated_level
 
 
 class Analysis(models.Model):
@@ -76,6 +97,7 @@ class Analysis(models.Model):
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="analysis")
     reading = models.JSONField()
     emotion = models.CharField(max_length=10, choices=Emotion)
+    vocabulary = models.CharField(max_length=32, blank=True, db_index=True, help_text="The edition it was read with.")
 
 
 class Mention(models.Model):
@@ -86,7 +108,8 @@ class Mention(models.Model):
 
     post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="mentions")
     position = models.PositiveIntegerField(help_text="0 is the post's main item.")
-    item = models.JSONField()
+    item = models.JSONField(help_text="With the managers' corrections.")
+    as_read = models.JSONField(null=True, help_text="The item before corrections, where they changed it.")
     day = models.IntegerField(db_index=True, help_text="The post's ordinal day, or -1.")
     event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="mentions")
     pinned = models.BooleanField(default=False, help_text="A person placed it, or ruled on its event.")
@@ -111,6 +134,7 @@ class EventInstitution(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="institutions")
     name = models.TextField(db_index=True)
+    parent = models.TextField(blank=True, default="", help_text="Such as a hospital's university.")
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
@@ -120,6 +144,9 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
     def rulings(self) -> "DecisionQuerySet":
         return self.standing().filter(action__in=[Decision.Action.CONFIRM, Decision.Action.DISMISS])
 
+    def touching(self, events: Collection[int]) -> "DecisionQuerySet":
+        return self.filter(Q(event__in=events) | Q(target__in=events))
+
 
 class Decision(models.Model):
     """Something that a manager did to an event. Undoing marks it, and never removes it."""
@@ -128,8 +155,16 @@ class Decision(models.Model):
         CONFIRM = "confirm", _("Confirmed relevant")
         DISMISS = "dismiss", _("Dismissed")
         NOTE = "note", _("Note")
+        MERGE = "merge", _("Events merged")
+        SPLIT = "split", _("Event split")
+        MOVE = "move", _("Posts moved")
+        NAME = "name", _("Name corrected")
+        TITLE = "title", _("Title changed")
+        KIND = "kind", _("Kind corrected")
+        RISK = "risk", _("Risk level set")
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="decisions")
+    target = models.ForeignKey(Event, models.PROTECT, null=True, related_name="+", help_text="Where posts went.")
     action = models.CharField(max_length=20, choices=Action)
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
     note = models.TextField(blank=True)
@@ -153,4 +188,6 @@ class Decision(models.Model):
 def live_mentions(user: User) -> "Prefetch[Any]":
     """Gives each post `live_mentions`: its places in the events that the user may see."""
     mentions = Mention.objects.filter(live=True, event__in=Event.objects.visible_to(user)).select_related("event")
-    return Prefetch("mentions", mentions.defer("item", "event__card").order_by("position"), to_attr="live_mentions")
+    return Prefetch(
+        "mentions", mentions.defer("item", "as_read", "event__card").order_by("position"), to_attr="live_mentions"
+    )
