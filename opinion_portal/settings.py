@@ -36,8 +36,10 @@ INSTALLED_APPS = [
     "monitoring.screening",
     "monitoring.institutions",
     "monitoring.events",
+    "monitoring.alerts",
     "monitoring.exports",
     "monitoring.dashboard",
+    "annotation",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -88,6 +90,7 @@ if BEHIND_TLS:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+ALLOWED_PRIVATE_HOSTS = os.environ.get("PORTAL_ALLOWED_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
 
 # Accounts
 AUTH_USER_MODEL = "accounts.User"

@@ -1,0 +1,1 @@
+"""Tells the right people once. Other apps call `services`; `outbox` does the sending."""

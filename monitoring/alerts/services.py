@@ -1,0 +1,139 @@
+"""What other apps call. Nothing here touches the network, and all of it joins the caller's transaction."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from monitoring.accounts.models import User
+from monitoring.alerts import routing, timing
+from monitoring.alerts.models import Alert, Channel, Delivery, Receipt, Rule
+from monitoring.events.choices import Level
+from monitoring.events.models import Event
+
+Text = str | Promise | Callable[[], str]
+"""A lazy string, or a function such as `lambda: _("%s failed") % name`, is stored in each of the portal's languages."""
+
+
+def _by_language(text: Text) -> dict[str, str]:
+    texts = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            texts[language] = str(text() if callable(text) else text)
+    return texts
+
+
+def _create(key: str, summary: Text, detail: Text, users: QuerySet[User], **fields: object) -> Alert | None:
+    texts = {"summaries": _by_language(summary), "details": _by_language(detail)}
+    alert, created = Alert.objects.get_or_create(key=key, defaults=texts | fields)
+    if created:
+        Receipt.objects.bulk_create(Receipt(alert=alert, user=user) for user in users)
+    return alert if created else None
+
+
+@transaction.atomic
+def raise_alert(
+    *,
+    key: str,
+    rule: Rule,
+    summary: Text,
+    link: str,
+    detail: Text = "",
+    level: int = Level.YELLOW,
+    recipients: Iterable[User] | None = None,
+    topic: str = "",
+    event: Event | None = None,
+    also: Sequence[Rule] = (),
+    watched: bool = False,
+) -> Alert | None:
+    """Raise an alert, or return None if one with this `key` was ever raised.
+
+    `summary` is one line that leaves the portal, so it must name no person. `detail` may: it is shown in the portal,
+    and sent only where titles were asked for. `link` is a path in the portal. A red alert ignores quiet hours and
+    repeats until it is acknowledged or its `topic` is settled.
+
+    With `recipients` the alert is private: only they see it, it goes only to their own mailboxes, and never to a shared
+    channel. Give it a `topic`, such as "case:7", for `withdraw_access`. Without, it is for all managers and admins.
+
+    `event`, `also` and `watched` (the event is on the watchlist) are for news of an event.
+    """
+    users = routing.readers()
+    if recipients is not None:
+        users = users.filter(pk__in=[user.pk for user in recipients])
+    alert = _create(
+        key,
+        summary,
+        detail,
+        users,
+        rule=rule,
+        also=list(also),
+        level=level,
+        link=link,
+        topic=topic,
+        event=event,
+        private=recipients is not None,
+        escalate_at=timing.next_reminder(0, timezone.now()) if level == Level.RED else None,
+    )
+    if alert:
+        routing.queue(alert, (to for to in routing.channels_of(alert) if routing.wants(to, alert, watched=watched)))
+    return alert
+
+
+@transaction.atomic
+def withdraw_access(topic: str, user: User) -> None:
+    """Take this topic's private alerts from someone who was recused or removed, with any mail not yet sent."""
+    alerts = Alert.objects.filter(topic=topic, private=True)
+    Receipt.objects.filter(alert__in=alerts, user=user).delete()
+    unsent = Delivery.objects.filter(alert__in=alerts, channel__user=user).exclude(state=Delivery.State.SENT)
+    unsent.update(state=Delivery.State.WITHDRAWN)
+
+
+@transaction.atomic
+def acknowledge(alerts: QuerySet[Alert], user: User | None) -> None:
+    """Stop the reminders. The first message still goes wherever it has not yet gone."""
+    ids = list(alerts.filter(level=Level.RED, acknowledged_at=None).values_list("pk", flat=True))
+    Alert.objects.filter(pk__in=ids).update(acknowledged_at=timezone.now(), acknowledged_by=user, escalate_at=None)
+    Delivery.objects.waiting().filter(alert__in=ids, reminder__gt=0).update(state=Delivery.State.WITHDRAWN)
+
+
+def settle(topic: str, user: User | None = None) -> None:
+    """The matter is dealt with, as when a deadline is met: its red alerts stop escalating."""
+    acknowledge(Alert.objects.filter(topic=topic), user)
+
+
+@transaction.atomic
+def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: str = "") -> Alert | None:
+    """Tell exactly those who were alerted about this event, or one merged into it, that the office found no misconduct.
+
+    `detail` is the public statement, and nothing else of the case. One is announced for each `key`: by default, for
+    each event. A channel's choice of rules does not apply, since whoever heard the allegation must hear this.
+    """
+    event = event.survivor()
+    earlier = Alert.objects.filter(event__in=event.family()).exclude(rule__in=[Rule.CLEARANCE, Rule.DEADLINE])
+    if not earlier.exists():
+        return None
+    alert = _create(
+        key or f"clearance:{event.pk}",
+        lambda: (
+            _("Event %(number)d, which you were alerted about: the office found no misconduct") % {"number": event.pk}
+        ),
+        detail,
+        routing.readers().filter(pk__in=Receipt.objects.filter(alert__in=earlier).values("user")),
+        rule=Rule.CLEARANCE,
+        level=Level.BLUE,
+        link=link or event.get_absolute_url(),
+        event=event,
+        private=True,
+    )
+    if alert:
+        acknowledge(earlier, None)
+        told = Delivery.objects.filter(alert__in=earlier)
+        untried = told.exclude(state=Delivery.State.SENT).filter(attempts=0)
+        reached = told.exclude(pk__in=untried.values("pk")).values("channel")  # a send that timed out may have arrived
+        routing.queue(alert, Channel.objects.filter(pk__in=reached).select_related("user"))
+        told.exclude(state=Delivery.State.SENT).update(state=Delivery.State.WITHDRAWN)
+    return alert
