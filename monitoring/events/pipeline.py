@@ -20,8 +20,8 @@ def follow_flags(mentions: QuerySet[Mention]) -> None:
                 Event.objects.filter(pk__in=among(filter(None, events.values()))).update(stale=True)
 
 
-def update_events(progress: Progress = no_progress) -> None:
-    with exclusive("events"):
+def update_events(progress: Progress = no_progress, *, wait: bool = True) -> None:
+    with exclusive("events", wait=wait):
         follow_flags(Mention.objects.all())
         read_new_posts(part(progress, 0, 0.6))
         group_new_mentions()

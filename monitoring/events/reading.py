@@ -1,17 +1,19 @@
 """Reads names, kind, stage and emotion from posts. Only flagged posts are read, which keeps imports quick."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from mlcore.emotion import emotions
 from mlcore.events import Reading, read_posts
-from monitoring.core.database import among, chunks
+from monitoring.core.database import among, chunks, exclusive
 from monitoring.core.times import day_number
 from monitoring.events.models import Analysis, Event, Mention
-from monitoring.institutions.vocabulary import directory, segmenter
+from monitoring.institutions.vocabulary import directory, edition, segmenter
 from monitoring.jobs.registry import Progress
 from monitoring.posts.models import Post
 
@@ -39,29 +41,83 @@ def read_new_posts(progress: Progress) -> None:
     )
     for number, chunk in enumerate(chunks(ids, CHUNK)):
         progress(number * CHUNK / len(ids))
-        posts = list(Post.objects.filter(pk__in=among(chunk)).only("text", "published_at").order_by("pk"))
-        texts = [post.text for post in posts]
-        _save(posts, read(texts), emotions(texts))
+        _read(chunk)
+
+
+def outdated() -> QuerySet[Analysis]:
+    """What was read before the last edit of the directory or the user dictionary."""
+    return Analysis.objects.exclude(vocabulary=edition())
+
+
+def read_again(progress: Progress) -> None:
+    """`update_events` must follow. The lock is taken a chunk at a time, so that imports go on meanwhile."""
+    done = 0
+    while ids := list(outdated().order_by("-pk").values_list("pk", flat=True)):
+        total = done + len(ids)
+        for chunk in chunks(ids, CHUNK):
+            progress(done / total)
+            with exclusive("events"):
+                _read(chunk, dict(Analysis.objects.filter(pk__in=among(chunk)).values_list("pk", "emotion")))
+            done += len(chunk)
+
+
+def _read(ids: Sequence[int], known_emotions: dict[int, str] | None = None) -> None:
+    vocabulary = edition()  # before reading, so that an edit made meanwhile leaves these outdated
+    posts = list(Post.objects.filter(pk__in=among(ids)).only("text", "published_at").order_by("pk"))
+    felt, new = known_emotions or {}, [post for post in posts if post.pk not in (known_emotions or ())]
+    felt |= zip((post.pk for post in new), emotions([post.text for post in new]), strict=True)
+    analyses = [
+        Analysis(post=post, reading=reading.to_json(), emotion=felt[post.pk], vocabulary=vocabulary)
+        for post, reading in zip(posts, read([post.text for post in posts]), strict=True)
+    ]
+    _save(analyses)
+
+
+def _same_cases(earlier: Sequence[Mention], items: Sequence[dict[str, Any]]) -> dict[int, Mention]:
+    """By index, the mention that each item takes over: the one whose passage it overlaps most."""
+    by_span = {(mention.item["start"], mention.item["end"]): mention for mention in earlier}
+    pairs = {index: same for index, item in enumerate(items) if (same := by_span.get((item["start"], item["end"])))}
+    taken, rest = {mention.pk for mention in pairs.values()}, [row for row in enumerate(items) if row[0] not in pairs]
+    overlaps = [
+        (min(item["end"], mention.item["end"]) - max(item["start"], mention.item["start"]), index, mention)
+        for mention in earlier
+        if mention.pk not in taken
+        for index, item in rest
+    ]
+    for _size, index, mention in sorted((row for row in overlaps if row[0] > 0), key=lambda row: -row[0]):
+        if index not in pairs and mention.pk not in taken:
+            pairs[index] = mention
+            taken.add(mention.pk)
+    return pairs
 
 
 @transaction.atomic
-def _save(posts: Sequence[Post], readings: Sequence[Reading], felt: Sequence[str]) -> None:
-    """A post that is read again keeps its mentions where they are, with their names brought up to date."""
-    present = set(Post.objects.filter(pk__in=among(post.pk for post in posts)).values_list("pk", flat=True))
-    found = [row for row in zip(posts, readings, felt, strict=True) if row[0].pk in present]
+def _save(analyses: Sequence[Analysis]) -> None:
+    """A post that is read again keeps its mentions where they are, with their names brought up to date.
+
+    A corrected mention shows its old item until its event is summed up, so that no wrong name comes back meanwhile.
+    """
+    present = set(Post.objects.filter(pk__in=among(analysis.pk for analysis in analyses)).values_list("pk", flat=True))
+    analyses = [analysis for analysis in analyses if analysis.pk in present]
     Analysis.objects.bulk_create(
-        Analysis(post=post, reading=reading.to_json(), emotion=emotion) for post, reading, emotion in found
+        analyses, update_conflicts=True, update_fields=["reading", "vocabulary"], unique_fields=["post"]
     )
-    earlier = Mention.objects.filter(post__in=among(present))
-    Event.objects.filter(pk__in=earlier.values("event")).update(stale=True)
-    sizes = {post.pk: len(reading.items) for post, reading, _ in found}
-    loose = earlier.filter(pinned=False).values_list("pk", "post", "position")
-    Mention.objects.filter(pk__in=among(pk for pk, post, position in loose if position >= sizes[post])).delete()
-    mentions = [
-        Mention(post=post, position=position, item=item.to_json(), day=day_number(post.published_at))
-        for post, reading, _ in found
-        for position, item in enumerate(reading.items)
-    ]
-    Mention.objects.bulk_create(
-        mentions, update_conflicts=True, update_fields=["item"], unique_fields=["post", "position"]
-    )
+    earlier = defaultdict(list)
+    for mention in Mention.objects.select_for_update().filter(post__in=among(present)).order_by("pk"):
+        earlier[mention.post_id].append(mention)
+    new, changed, gone = [], [], []
+    for analysis in analyses:
+        items, own = analysis.reading["items"], earlier[analysis.pk]
+        pairs, positions = _same_cases(own, items), count(max((mention.position + 1 for mention in own), default=0))
+        kept, day = {mention.pk for mention in pairs.values()}, day_number(analysis.post.published_at)
+        gone += [mention for mention in own if mention.pk not in kept and not mention.pinned]
+        for index, item in enumerate(items):
+            if index not in pairs:
+                new.append(Mention(post=analysis.post, position=next(positions), item=item, day=day))
+            elif item != (pairs[index].as_read or pairs[index].item):
+                setattr(pairs[index], "as_read" if pairs[index].as_read else "item", item)
+                changed.append(pairs[index])
+    Mention.objects.bulk_create(new)
+    Mention.objects.bulk_update(changed, ["item", "as_read"], batch_size=100)
+    Mention.objects.filter(pk__in=among(mention.pk for mention in gone)).delete()
+    Event.objects.filter(pk__in=among({m.event_id for m in changed + gone if m.event_id})).update(stale=True)

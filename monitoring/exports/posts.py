@@ -1,5 +1,6 @@
 """Stored posts in the form that exports and the API give them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db.models.functions import Length
 from mlcore.events import Reading
 from monitoring.core.database import among
 from monitoring.core.times import BEIJING
+from monitoring.events.corrections import corrected_reading
 from monitoring.events.models import Analysis, Mention
 from monitoring.events.reading import READING_FIELDS
 from monitoring.posts import identity
@@ -33,9 +35,13 @@ _CELL = 16_000  # an xlsx cell holds 32,767 UTF-16 units, and a character may ta
 def _understood(ids: Sequence[int]) -> dict[int, Record]:
     mentions = Mention.objects.filter(post__in=among(ids), live=True, event__isnull=False)
     main_event = dict(mentions.order_by("-position").values_list("post", "event"))
+    corrected = defaultdict(list)
+    for mention in mentions.filter(post__in=mentions.filter(as_read__isnull=False).values("post")).order_by("position"):
+        corrected[mention.post_id].append(mention)
     found = {}
     for analysis in Analysis.objects.filter(post__in=among(ids)):
-        reading, event = Reading.from_json(analysis.reading), main_event.get(analysis.pk)
+        reading = corrected_reading(Reading.from_json(analysis.reading), corrected[analysis.pk])
+        event = main_event.get(analysis.pk)
         fields = {name: value(reading) for name, value in READING_FIELDS.items()}
         found[analysis.pk] = {"event": event and str(event), **fields, "emotion": analysis.emotion}
     return found
