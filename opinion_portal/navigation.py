@@ -16,6 +16,7 @@ MENU = [
         [
             ("dashboard:index", _("Dashboard")),
             ("events:list", _("Events")),
+            ("institutions:list", _("Institutions")),
         ],
     ),
     (
@@ -29,6 +30,7 @@ MENU = [
         _("Administer"),
         [
             ("accounts:users", _("Users")),
+            ("events:weights", _("Risk weights")),
             ("jobs:list", _("Jobs")),
         ],
     ),

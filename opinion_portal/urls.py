@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("monitoring.accounts.urls")),
     path("dashboard/", include("monitoring.dashboard.urls")),
     path("events/", include("monitoring.events.urls")),
+    path("institutions/", include("monitoring.institutions.urls")),
     path("posts/", include("monitoring.posts.urls")),
     path("imports/", include("monitoring.imports.urls")),
     path("export/", include("monitoring.exports.urls")),

@@ -1,13 +1,22 @@
+from typing import Any
+
 from django import forms
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.events.choices import Kind, Level, Reason, Stage, Status
+from mlcore.names.directory import LONGEST_NAME
+from monitoring.events.choices import InstitutionRole, Kind, Level, PersonRole, Reason, Stage, Status
+from monitoring.events.corrections import INSTITUTION, PERSON
 from monitoring.events.models import EventInstitution, EventQuerySet, Mention
+from monitoring.institutions.vocabulary import with_units
 from monitoring.posts import search
-from monitoring.ui.forms import PeriodForm, any_of
+from monitoring.ui.forms import DateField, PeriodForm, any_of
 
 _ORDERS = {"": _("Most urgent"), "latest": _("Latest"), "largest": _("Largest")}
+
+
+def _id_field() -> forms.IntegerField:
+    return forms.IntegerField(min_value=1, max_value=2**62)
 
 
 class EventFilter(PeriodForm):
@@ -19,6 +28,9 @@ class EventFilter(PeriodForm):
     stage = any_of(_("Stage"), Stage.choices)
     risk_level = any_of(_("Risk"), Level.choices)
     institution = forms.CharField(required=False, widget=forms.HiddenInput)
+    within = forms.CharField(required=False, widget=forms.HiddenInput)  # an institution and the units under it
+    began_from = DateField(required=False, widget=forms.HiddenInput)
+    began_to = DateField(required=False, widget=forms.HiddenInput)
     order = forms.ChoiceField(label=_("Order"), choices=_ORDERS.items(), required=False)
 
     field_order = ["q", "status", "kind", "stage", "risk_level"]
@@ -32,11 +44,16 @@ class EventFilter(PeriodForm):
             events = events.exclude(status=Status.DISMISSED) if status == "open" else events.filter(status=status)
         if "institution" in given:
             events = events.filter(pk__in=EventInstitution.objects.filter(name=given["institution"]).values("event"))
+        if "began_from" in given and "began_to" in given:
+            events = events.filter(first_day__range=(given["began_from"], given["began_to"]))
+        if "within" in given:
+            names = with_units(given["within"])
+            named = EventInstitution.objects.filter(Q(name__in=names) | Q(parent__in=names))
+            events = events.filter(pk__in=named.values("event"))
         mentions = Mention.objects.filter(live=True)
         if "q" in given:
             holding = mentions.filter(post__in=search.matching(search.terms(given["q"]))).values("event")
-            named = EventInstitution.objects.filter(name__contains=given["q"]).values("event")
-            events = events.filter(Q(pk__in=holding) | Q(pk__in=named))
+            events = events.filter(Q(pk__in=holding) | Q(terms__icontains=given["q"]) | Q(title__icontains=given["q"]))
         if self.days:
             events = events.filter(pk__in=mentions.filter(day__range=self.days).values("event"))
         if given.get("order") == "latest":
@@ -54,3 +71,79 @@ class RulingForm(forms.Form):
 
     def clean_seen(self) -> list[int]:
         return [int(pk) for pk in self.cleaned_data["seen"].split(",") if pk]
+
+
+class MentionsForm(forms.Form):
+    """The ticked posts, or items of posts."""
+
+    mention = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick some posts first.")})
+
+    def clean_mention(self) -> list[int]:
+        return [_id_field().clean(value) for value in self.cleaned_data["mention"]]
+
+
+class TargetForm(forms.Form):
+    target = _id_field()
+
+
+class NameForm(forms.Form):
+    type = forms.ChoiceField(choices=[(PERSON, PERSON), (INSTITUTION, INSTITUTION)])
+    old = forms.CharField(required=False, strip=False)
+    new = forms.CharField(required=False, max_length=LONGEST_NAME)
+    role = forms.CharField(required=False)
+    remove = forms.BooleanField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.pop("remove", False):
+            return data | {"new": "", "role": ""}
+        if len(data.get("new", "")) < 2:
+            raise forms.ValidationError(_("A name has at least two characters."))
+        if data.get("role") not in (PersonRole if data.get("type") == PERSON else InstitutionRole).values:
+            raise forms.ValidationError(_("Choose a role."))
+        return data
+
+
+class SummaryForm(forms.Form):
+    title = forms.CharField(
+        label=_("Title"), required=False, max_length=120, help_text=_("Leave it empty for the portal to choose one.")
+    )
+    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
+
+
+class OverrideForm(forms.Form):
+    level = forms.TypedChoiceField(choices=Level.choices, coerce=int, empty_value=None, required=False)
+    note = forms.CharField(max_length=1000, required=False)
+
+
+def _points(label: Any, help_text: Any = "", least: float = 0) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, min_value=least, max_value=1000)
+
+
+class WeightsForm(forms.Form):
+    """The fields of `mlcore.risk.Weights`."""
+
+    volume = _points(_("Number of posts"), _("In full at 100 posts in 30 days."))
+    growth = _points(_("Growth in posts"), _("In full at 20 more posts than in the two days before."))
+    reach = _points(_("Reach of posts"), _("In full at 100,000 reposts, comments and likes."))
+    platforms = _points(_("Number of platforms"), _("In full at four platforms."))
+    emotion = _points(_("Negative emotion"), _("By the share of angry, sad and afraid posts."))
+    kind = _points(_("Kind alleged"), _("In full for fabrication and ethics."))
+    stage = _points(_("Stage reached"), _("In full during a response or an inquiry."))
+    own = _points(_("Touches our institution"), _("In full or not at all."))
+    yellow = _points(_("Yellow from"), least=1)
+    orange = _points(_("Orange from"), least=1)
+    red = _points(_("Red from"), least=1)
+    grace_days = _points(_("Quiet days before cooling"))
+    half_life_days = _points(_("Days for the points to halve"), least=1)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if not self.errors and not data["yellow"] < data["orange"] < data["red"]:
+            raise forms.ValidationError(_("Yellow, orange and red must rise in that order."))
+        return data
+
+    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        fields = list(self)
+        headings = (_("The most points that each signal earns"), _("Points at which each level begins"), _("Cooling"))
+        return list(zip(headings, (fields[:8], fields[8:11], fields[11:]), strict=True))

@@ -1,7 +1,5 @@
 from contextlib import suppress
-from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from monitoring.core.database import Busy, exclusive
@@ -22,9 +20,8 @@ def reread(progress: Progress) -> None:
 
 
 @handler("rerate", _("Rate events with the new weights"), cancellable=False)
-def rerate(progress: Progress) -> dict[str, Any]:
+def rerate(progress: Progress) -> None:
     risk.rerate(Event.objects.listed(), progress)
-    return {"url": reverse("events:list")}
 
 
 @chore("cooling", _("Cool the risk of quiet events"), seconds=900)

@@ -1,11 +1,15 @@
-"""Names for the codes in an event's card."""
+"""Names for the codes in an event's card, and words for its risk and decisions."""
 
 from django import template
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.events.choices import PersonRole, Stage
+from monitoring.events import wording
+from monitoring.events.choices import Stage
+from monitoring.institutions.models import institution_url
 
 register = template.Library()
+for _function in (wording.risk_reason, wording.suggested_response, wording.what_was_decided, institution_url):
+    register.filter(_function)
 
 _SLOTS = {"when": _("When"), "where": _("Where"), "who": _("Who"), "what": _("What"), "why": _("Why"), "how": _("How")}
 
@@ -17,7 +21,7 @@ def stage_name(code: str) -> str:
 
 @register.filter
 def role_name(code: str) -> str:
-    return str(PersonRole(code).label)
+    return str(wording.ROLES[code])
 
 
 @register.filter

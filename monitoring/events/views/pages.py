@@ -1,12 +1,31 @@
+from typing import Any
+
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from monitoring.accounts.access import MANAGERS, Request, allow
-from monitoring.events.choices import Reason, Status
+from monitoring.events import charts
+from monitoring.events.choices import Level, Reason, Stage, Status
 from monitoring.events.forms import EventFilter
-from monitoring.events.models import Event
-from monitoring.posts.display import shown
+from monitoring.events.models import Decision, Event
+from monitoring.events.passages import passages
+from monitoring.events.related import similar
+from monitoring.posts.models import Post
 from monitoring.ui.paging import page_of
+
+GRAPH_EVENTS = 10
+
+
+def open_event(request: Request, pk: int) -> Event:
+    """The event that `pk` has become, if the user may see it."""
+    return get_object_or_404(Event.objects.visible_to(request.user), pk=get_object_or_404(Event, pk=pk).survivor().pk)
+
+
+def history(event: Event) -> dict[str, Any]:
+    """For `events/history.html`. It takes in the notes and decisions of the events that were merged into this one."""
+    decisions = list(Decision.objects.touching(event.family()).select_related("user", "undone_by").order_by("-pk"))
+    return {"decisions": decisions, "last_decision": next((each for each in decisions if not each.undone_at), None)}
 
 
 @allow(MANAGERS)
@@ -24,17 +43,32 @@ def detail(request: Request, pk: int) -> HttpResponse:
     visible = Event.objects.visible_to(request.user)
     if event.post_count:
         get_object_or_404(visible, pk=pk)
-    posts = event.posts().visible_to(request.user).select_related("analysis").prefetch_related("nominations")
-    page = page_of(request, posts.order_by("published_at", "pk"))
-    decisions = list(event.decisions.select_related("user", "undone_by").order_by("-pk"))
+    readable = Exists(Post.objects.visible_to(request.user).filter(pk=OuterRef("post")))
+    mentions = event.mentions.filter(readable, live=True).select_related("post__analysis")
+    mentions = mentions.defer("as_read", "post__analysis__reading").prefetch_related("post__nominations")
+    order = ["post__published_at", "post", "position"]
+    page = page_of(request, mentions.order_by(*[f"-{key}" for key in order] if "newest" in request.GET else order))
+    felt = charts.emotions_by_day(event)
     context = {
         "event": event,
         "page": page,
-        "posts": shown(page, request.user),
-        "seen": ",".join(str(post.pk) for post in page),
+        "posts": passages(page, request.user),
+        "seen": ",".join(str(mention.post_id) for mention in page),
         "reasons": Reason.choices,
-        "decisions": decisions,
-        "last_decision": next((decision for decision in decisions if not decision.undone_at), None),
+        "stages": Stage.choices,
+        "reached": {step["stage"] for step in event.card.get("timeline", [])},
+        "facts": {fact["slot"]: fact for fact in event.card.get("facts", [])},
+        "levels": Level.choices,
+        "emotion_mix": charts.emotion_mix(felt),
+        "emotions": charts.emotions_over_time(felt) if event.post_count > 1 else None,
         "next_event": visible.filter(status=Status.NEW).exclude(pk=pk).by_urgency().first(),
     }
-    return render(request, "events/detail.html", context)
+    return render(request, "events/detail.html", context | history(event))
+
+
+@allow(MANAGERS)
+def connections(request: Request, pk: int) -> HttpResponse:
+    event = open_event(request, pk)
+    others = similar(event, Event.objects.visible_to(request.user).exclude(status=Status.DISMISSED), GRAPH_EVENTS)
+    context = {"event": event, "others": others, "graph": charts.graph([event, *others]), "cloud": charts.cloud(event)}
+    return render(request, "events/connections.html", context)

@@ -1,0 +1,87 @@
+"""Where admins edit the directory and the user dictionary."""
+
+import uuid
+from dataclasses import asdict
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.files.storage import FileSystemStorage
+from django.db.models import Count, Max
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from monitoring.accounts.access import ADMINS, Request, allow
+from monitoring.core.errors import PortalError
+from monitoring.institutions import editing
+from monitoring.institutions.forms import InstitutionForm, RegisterForm, WordsForm
+from monitoring.institutions.models import Entry, institution_url
+from monitoring.institutions.vocabulary import entries, user_words
+from monitoring.jobs.services import enqueue
+from monitoring.ui.forms import posted, valid
+from monitoring.ui.paging import page_of
+
+
+def _saved(request: Request) -> None:
+    messages.success(request, _("Saved. Flagged posts are being read again in the background; corrections stay."))
+
+
+@allow(ADMINS)
+def edit(request: Request) -> HttpResponse:
+    """A name that is not listed starts a new entry."""
+    name = request.GET.get("name", "")
+    listed = entries().get(name)
+    initial = asdict(listed) | {"aliases": "\n".join(listed.aliases)} if listed else {"name": name}
+    form = InstitutionForm(posted(request), initial=initial)
+    if form.is_valid():
+        try:
+            editing.save(form.institution(), request.user, was=name if listed else "")
+        except PortalError as error:
+            form.add_error(None, str(error))
+        else:
+            _saved(request)
+            return redirect(institution_url(form.institution().name))
+    title = _("Edit an institution") if listed else _("Add an institution")
+    return render(request, "form_page.html", {"form": form, "title": title})
+
+
+@allow(ADMINS)
+def changes(request: Request) -> HttpResponse:
+    rows = Entry.objects.filter(source=Entry.Source.ADMIN).select_related("changed_by").order_by("-changed_at", "-pk")
+    return render(request, "institutions/changes.html", {"page": page_of(request, rows)})
+
+
+@allow(ADMINS)
+@require_POST
+def change(request: Request) -> HttpResponse:
+    action = {"hide": editing.hide, "show": editing.show, "revert": editing.revert}.get(request.POST.get("do", ""))
+    if action is None or "\0" in (name := request.POST.get("name", "")):
+        raise Http404
+    action(name, request.user)
+    _saved(request)
+    return redirect("institutions:changes")
+
+
+@allow(ADMINS)
+def registers(request: Request) -> HttpResponse:
+    if request.POST.get("drop") in Entry.Source.values:
+        editing.drop_register(Entry.Source(request.POST["drop"]), request.user)
+        _saved(request)
+        return redirect("institutions:registers")
+    if request.method == "POST":
+        given = valid(RegisterForm(request.POST, request.FILES))
+        path = FileSystemStorage(settings.DATA_DIR).save(f"uploads/{uuid.uuid4().hex}", given.pop("file"))
+        return redirect("jobs:detail", enqueue("register", user=request.user, path=path, **given).pk)
+    counts = Entry.objects.values("source").annotate(count=Count("pk"), at=Max("changed_at"))
+    return render(request, "institutions/registers.html", {"imported": {row["source"]: row for row in counts}})
+
+
+@allow(ADMINS)
+def words(request: Request) -> HttpResponse:
+    form = WordsForm(posted(request), initial={"words": "\n".join(user_words())})
+    if form.is_valid():
+        editing.set_user_words(form.cleaned_data["words"], request.user)
+        _saved(request)
+        return redirect("institutions:words")
+    return render(request, "institutions/words.html", {"form": form})
