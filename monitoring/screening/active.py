@@ -12,6 +12,7 @@ from mlcore.screening import STARTER, Screener, load_screener
 from mlcore.screening.context import FLOOR
 from monitoring.posts.models import Post
 from monitoring.screening.models import ModelVersion
+from monitoring.screening.scale import Rescaled
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class ActiveModel:
 @lru_cache(maxsize=2)
 def _load(path: Path | None, starter: Path) -> tuple[Screener, int]:
     screener = load_screener(path)
+    if path and (knots := store.load(path)[0].get("knots")):
+        screener = Rescaled(screener, knots)
     return screener, zlib.crc32(path.name.encode() if path else b"", zlib.crc32(starter.read_bytes())) >> 1
 
 

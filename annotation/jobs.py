@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotation.labelling import files, labels, ranking
+from annotation.training import runs, schedule
+from monitoring.accounts.models import User
+from monitoring.imports.models import Import
+from monitoring.jobs.registry import Progress, chore, handler
+from monitoring.reading import open_file
+
+handler("train", _("Train a model"), queue="training")(runs.train)
+chore("retraining", _("Retrain on schedule"), seconds=3600)(schedule.retrain_if_due)  # type: ignore[type-var]
+
+
+@handler("import_labels", _("Import labels"), cancellable=False)
+def import_upload(progress: Progress, path: str, name: str, by: int) -> dict[str, Any]:
+    upload = settings.DATA_DIR / path
+    try:
+        reader, user = open_file(upload, name=name), User.objects.get(pk=by)
+        counts = files.import_labels(reader, name=name, via=Import.Via.UPLOAD, user=user, progress=progress)
+    finally:
+        upload.unlink(missing_ok=True)  # it may hold authors' names in clear
+    return {"url": reverse("annotation:labels"), "counts": counts}
+
+
+@chore("labels", _("Follow up new labels"), seconds=5)
+def follow_labels() -> None:
+    ranking.rerank_if_due()
+    labels.send_to_review()

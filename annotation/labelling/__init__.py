@@ -1,0 +1,1 @@
+"""Getting labels: the queue, seeds, files, and managers' decisions."""

@@ -1,0 +1,1 @@
+"""Turning labels into model versions, judging them, and choosing the one in use."""
