@@ -27,6 +27,13 @@ MENU = [
         ],
     ),
     (
+        _("Learning"),
+        [
+            ("annotation:queue", _("Labelling")),
+            ("annotation:models", _("Models")),
+        ],
+    ),
+    (
         _("Administer"),
         [
             ("accounts:users", _("Users")),
@@ -45,6 +52,8 @@ def _sections(user: User) -> Iterator[tuple[Any, list[tuple[str, Any]]]]:
 
 
 def first_page(user: User) -> str:
+    if not user.is_manager:
+        return reverse("annotation:queue")
     _heading, links = next(_sections(user))
     return links[0][0]
 

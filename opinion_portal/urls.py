@@ -15,5 +15,6 @@ urlpatterns = [
     path("posts/", include("monitoring.posts.urls")),
     path("imports/", include("monitoring.imports.urls")),
     path("export/", include("monitoring.exports.urls")),
+    path("", include("annotation.urls")),
     path("jobs/", include("monitoring.jobs.urls")),
 ]

@@ -50,8 +50,8 @@ def agreement() -> Agreement | None:
 
 def findings() -> list[bool]:
     """For each answer in the queue, in order, whether it found a relevant post."""
-    answers = Label.objects.standing().filter(via__in=QUEUED).order_by("pk").values_list("value", flat=True)
-    return [value == Value.RELEVANT for value in answers]
+    answers = Label.objects.standing().filter(via__in=QUEUED, post__settled__protects__isnull=False)
+    return [value == Value.RELEVANT for value in answers.order_by("pk").values_list("value", flat=True)]
 
 
 def since_last_find(found: Sequence[bool]) -> int:
