@@ -8,11 +8,11 @@ from mlcore.events.profile import Profile, Tally
 ENOUGH = 1.0
 RECENT_DAYS = 30
 FOLLOW_UP_DAYS = 540
+SMALL_GROUP = 8
 
 _HALF_CLOSE_DAYS = 14
 _UNKNOWN_CLOSENESS = 0.7
-_PROMINENT = 0.8
-_GENERIC_MASS = 150.0  # a text with less than this has too little of its own to be matched by wording alone
+_GENERIC_MASS = 200.0  # a text with less than this has too little of its own to be matched by wording alone
 
 
 def affinity(a: Profile, b: Profile) -> float:
@@ -22,11 +22,11 @@ def affinity(a: Profile, b: Profile) -> float:
     if not recent and a.keys.isdisjoint(b.keys):
         return 0
     close = _UNKNOWN_CLOSENESS if gap is None else 1 / (1 + (gap / _HALF_CLOSE_DAYS) ** 2)
-    person = a.persons.shared(b.persons)
+    person = a.persons.shared(b.persons) or recent * max(_untagged(a, b), _untagged(b, a))
     institution = _institution(a, b, recent)
     wording = _wording(a, b)
     points = (
-        0.3 * close + person * (1.3 + 0.4 * close) + institution * (0.35 + 0.45 * close) + wording * (1.6 + 1.4 * close)
+        0.3 * close + person * (1.3 + 0.4 * close) + institution * (0.35 + 0.45 * close) + wording * (2 + 2 * close)
     )
     points += 0.7 * close * (a.copy in b.keys or b.copy in a.keys)
     points += 0.4 * institution * a.masked.shared(b.masked)
@@ -34,8 +34,11 @@ def affinity(a: Profile, b: Profile) -> float:
     if gap is not None:
         earlier, later = (a, b) if (a.days[0], a.refers_back, b.size) <= (b.days[0], b.refers_back, a.size) else (b, a)
         points += max(person, institution) * _follow_up(earlier, later, gap) * (1 - close)
-        points += _pull(earlier, later) * close**3
-    if not institution and _is_prominent(a.institutions) and _is_prominent(b.institutions):
+        points += _pull(earlier, later, wording) * close**3
+        if earlier.concludes and later.concludes and not person:
+            points -= 0.6 * (1 - close)  # a body's notices all read alike
+    points += _agreement(a.batches, b.batches, 0, -1.5)
+    if not institution and a.institutions.prominent and b.institutions.prominent:
         points -= 0.9
     elif not (institution or person):
         points += _agreement(a.places, b.places, 0, -0.6)
@@ -53,22 +56,26 @@ def gap_days(a: Profile, b: Profile) -> int | None:
 
 
 def _wording(a: Profile, b: Profile) -> float:
-    """A cosine that leans to the shorter text. A term counts for a group as far as it is commoner there than at large."""
+    """A cosine that leans to the shorter text. A term counts for a group as far as it is typical of it."""
     small, large = (a, b) if a.size <= b.size else (b, a)
     shared = a.rarity.keys() & b.rarity.keys()
     rarity = a.rarity
+    masses = [a.mass / a.size, b.mass / b.size]
     if large.size == 1:
         overlap = sum([rarity[term] ** 2 for term in shared])
     elif small.size == 1:
         overlap = sum([rarity[term] * _within(large, term) for term in shared])
     else:
         overlap = sum([_within(small, term) * _within(large, term) for term in shared])
-    less, more = sorted((max(_GENERIC_MASS, a.mass / a.size), max(_GENERIC_MASS, b.mass / b.size)))
+        if small.size > SMALL_GROUP:
+            # What each poster adds of their own says nothing of the case, and fades in a large group.
+            masses = [min(p.mass / p.size, sum([_within(p, term) ** 2 for term in p.rarity])) for p in (a, b)]
+    less, more = sorted([max(_GENERIC_MASS, mass) for mass in masses])
     return min(1.0, overlap / (less**0.7 * more**0.3))
 
 
 def _within(group: Profile, term: int) -> float:
-    return max(0.0, group.rarity[term] + math.log(group.counts[term] / group.size))
+    return max(0.0, group.rarity[term] + 0.7 * math.log(group.counts[term] / group.size))
 
 
 def _institution(a: Profile, b: Profile, recent: bool) -> float:
@@ -79,6 +86,8 @@ def _institution(a: Profile, b: Profile, recent: bool) -> float:
     first, second = a.institutions.first, b.institutions.first
     if recent and first and second and (_abbreviates(first, second) or _abbreviates(second, first)):
         return 0.9 * min(a.institutions.strength(first), b.institutions.strength(second))
+    if recent and ((a.written and a.written in b.lead) or (b.written and b.written in a.lead)):
+        return 0.7  # the tagger missed it there
     return 0
 
 
@@ -86,7 +95,7 @@ def _abbreviates(short: str, full: str) -> bool:
     if short.endswith(("大学", "学院")) and len(short) < 6:
         return False
     rest = iter(full)
-    return (short[0] == full[0] or short in full) and all(character in rest for character in short)
+    return (short[0] == full[0] or (len(short) > 3 and short in full)) and all(character in rest for character in short)
 
 
 def _agreement(a: Tally, b: Tally, same: float, different: float) -> float:
@@ -95,14 +104,16 @@ def _agreement(a: Tally, b: Tally, same: float, different: float) -> float:
     return different if a.mass.keys().isdisjoint(b.mass.keys()) else same
 
 
-def _is_prominent(names: Tally) -> bool:
-    return bool(names.first) and names.top[names.first] >= _PROMINENT
+def _untagged(a: Profile, b: Profile) -> float:
+    """The tagger misses names. One that it found in `a` counts wherever it stands in the lead of `b`."""
+    name = a.persons.first
+    return a.persons.strength(name) * 0.9 if name and name not in b.persons.mass and name in b.lead else 0
 
 
 def _other_accused(a: Profile, b: Profile) -> float:
     """Each accuses someone whom the other never names, even masked."""
     first, second = a.accused.first, b.accused.first
-    if not (first and second) or _names(a, b.accused) or _names(b, a.accused):
+    if not (a.accused.prominent and b.accused.prominent) or _names(a, b.accused) or _names(b, a.accused):
         return 0
     return 0 if first[0] == second[0] and (first in a.masked.mass or second in b.masked.mass) else 1.2
 
@@ -113,13 +124,21 @@ def _names(profile: Profile, accused: Tally) -> bool:
 
 def _follow_up(earlier: Profile, later: Profile, gap: int) -> float:
     """A ruling that comes months after an open allegation is likely its outcome; a fresh allegation is not."""
-    if not later.concludes or gap > FOLLOW_UP_DAYS:
+    if gap > FOLLOW_UP_DAYS:
         return 0
-    return 0.3 if earlier.settled or later.introduces else 0.7
+    if later.concludes and later.refers_back:
+        return 0.7
+    if later.concludes:
+        return 0.3 if earlier.settled or later.introduces else 0.7
+    return 0.4 if later.refers_back and gap <= 2 * RECENT_DAYS else 0
 
 
-def _pull(earlier: Profile, later: Profile) -> float:
+def _pull(earlier: Profile, later: Profile, wording: float) -> float:
     """A post that names nobody takes for granted that readers know the case: the bigger the case, the likelier."""
-    if later.named or later.introduces or not (earlier.named or earlier.size > 1):
+    if (
+        later.named
+        or later.introduces
+        or not (earlier.named or (later.refers_back and earlier.size > 1) or wording > 0.1)
+    ):
         return 0
     return 0.55 * later.refers_back + min(0.6, 0.1 * math.log(earlier.size / len(earlier.days) + 1))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import chain
 
-from mlcore.events.affinity import ENOUGH, RECENT_DAYS, affinity
+from mlcore.events.affinity import ENOUGH, RECENT_DAYS, SMALL_GROUP, affinity
 from mlcore.events.profile import Profile, profiles
 from mlcore.events.records import Mention
 
@@ -80,6 +80,7 @@ class _Groups:
     def __init__(self) -> None:
         self.profiles: dict[int, Profile] = {}
         self.merged: dict[int, int] = {}
+        self.compared: dict[tuple[int, int], int] = {}
         self.opened = 0
         self.by_key: defaultdict[str, list[int]] = defaultdict(list)
         self.by_term: defaultdict[int, list[int]] = defaultdict(list)
@@ -97,7 +98,7 @@ class _Groups:
         group = matches[0] if matches else self.opened
         self.add(group, profile)
         for other in matches[1:]:
-            if min(group, other) < 0 and affinity(self.profiles[group], self.profiles[other]) >= ENOUGH:
+            if min(group, other) < 0 and self._bridged(group, other):
                 group = self._merge(group, other)
         return group
 
@@ -124,6 +125,14 @@ class _Groups:
             busiest = self.busiest[day // _ACTIVE_DAYS]
             if group not in busiest:
                 busiest[:] = self._largest([group, *busiest])
+
+    def _bridged(self, group: int, other: int) -> bool:
+        """Comparing two large groups is slow, so a pair is compared again only when it has grown by a quarter."""
+        a, b, pair = self.profiles[group], self.profiles[other], (min(group, other), max(group, other))
+        if min(a.size, b.size) > SMALL_GROUP and a.size + b.size < 1.25 * self.compared.get(pair, 0):
+            return False
+        self.compared[pair] = a.size + b.size
+        return affinity(a, b) >= ENOUGH
 
     def _merge(self, group: int, other: int) -> int:
         """The known one of the two survives, or else the larger."""

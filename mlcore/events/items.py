@@ -20,11 +20,12 @@ _ENTRY = re.compile(rf"(?:^|(?<=[\s。;:!?])){_NUMBER}|【(?=[^【】]{{1,40}}�
 _CIRCLED = re.compile("[①-⑳]")
 _BREAK = re.compile(r"[。!?;\n|丨]+[”’」』]?")
 _SEPARATOR = re.compile(r"[;\n|丨]+")
-_BAR = re.compile(r"[;|丨]")
+_BAR = re.compile(r";|[^|丨]{8}[|丨][^|丨]{8,80}[|丨]")
 _RUN_ON_HEADLINE = re.compile(r"(?:[^;。,:]{6,50};){2}[^;。]{6,50}")
 _DIGEST = re.compile(
     words(
-        "[日早晚周简快]报(?!道|告|讯|记者) 快讯 要闻 速览 速递 盘点 一周 本周 今日热点 热点回顾 热搜榜 新闻早餐 早知道 简讯"
+        """[日早晚周简快]报(?!道|告|讯|记者) 快讯 要闻 速览 速递 盘点 一周 本周 今日热点 热点回顾 热搜榜 新闻早餐
+        早知道 简讯"""
     )
 )
 _RESEARCH = re.compile(words(RESEARCH))

@@ -18,7 +18,7 @@ _PLACEHOLDERS = {"PER": "○", "ORG": "◎"}
 
 
 class Name(NamedTuple):
-    """One occurrence of a name. `type` is PER, ORG or LOC; `linked` and `parent` are an institution's directory names."""
+    """One occurrence of a name. `type` is PER, ORG or LOC; `linked` and `parent` are the directory's names."""
 
     start: int
     end: int

@@ -1,4 +1,4 @@
-"""What grouping knows of a mention, or of a whole group of them. Both are a Profile, so one measure compares any two."""
+"""What grouping knows of a mention, or of a group of them. Both are a Profile, so one measure compares any two."""
 
 import re
 import zlib
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from mlcore.events.lexicon import DOCTOR, FACULTY, STUDENT, words
+from mlcore.events.lexicon import DOCTOR, FACULTY, STUDENT, TITLE, words
 from mlcore.events.records import Item, Mention
 from mlcore.events.wording import LEAD, weighted_terms
 from mlcore.names import is_masked
@@ -23,6 +23,8 @@ UNDATED = "undated"
 _PROMINENCE = {"accused": 1.0, "mentioned": 0.9, "accuser": 0.55, "reporter": 0.0}
 _IN_PASSING = 0.4
 _ISSUER = 0.5
+_PROMINENT = 0.8
+_FULL_TITLE = 16
 _TOPIC_RARITY = 6.0
 
 _NOISE = re.compile(r"https?://[!-~]{1,500}|//@[^:\s]{1,30}:|@[\w-]{1,30}|\[[^\[\]]{1,6}\]")
@@ -32,14 +34,19 @@ _SUBJECTS = {
 }
 _REFERS_BACK = re.compile(
     words(
-        """涉事 当事 校方 院方 该校 该院 该教授 该导师 官方 被举报(?:的?[导教老院]|人|者) 举报(?:人|者|学生|信|材料) 举报导师的?(?:学生|研究生|博士)
+        """涉事 当事 校方 院方 该校 该院 该教授 该导师 官方 被举报(?:的?[导教老院]|人|者)
+        举报(?:人|者|学生|信|材料) 举报导师的?(?:学生|研究生|博士)
         ^(?:学校|学院|医院|作者|导师|期刊)(?:回应|通报|道歉|发声|称) 调查组 后续 最新进展"""
     )
 )
+_ACADEMIC = re.compile(r"^[^某]{1,30}(?:大|大学|学院|[医究美]院|研究所|理工)$")
+_BATCH = re.compile("第([一二三四五六七八九十]{1,3})批")
+_NAME_PARTS = re.compile(r"[·•‧・. ]+")
 _CONCLUDES = re.compile(words("(?:调查|核查|处理)(?:结[果论]|情况) 宣判 终审 二审 后续"))
 _INTRODUCES = re.compile(
     words(
-        "(?<![第这同统唯])[一某](?:[名位所]|知名|985|211)?(?:高校|大学|医院|副?教授|副?院长|博导|讲师|博士|硕士|研究生|医生|教师|学生) 又[有一现曝被涉] 再[现曝爆] 另一"
+        f"""(?<![第这同统唯])[一某](?:[名位所]|知名|985|211)?(?:高校|大学|医院|{words(TITLE)}) 又[有一现曝被涉]
+        再[现曝爆] 另一"""
     )
 )
 
@@ -48,27 +55,34 @@ _folded = lru_cache(maxsize=4096)(fold)
 
 
 class Tally:
-    """Names with their summed prominence. A name's strength falls slowly as other names outnumber it."""
+    """Names with their summed prominence. A name weakens slowly as other names, or posts without it, outnumber it."""
 
-    __slots__ = ("first", "mass", "top")
+    __slots__ = ("first", "mass", "size", "top")
 
     def __init__(self, names: Iterable[tuple[str, float]] = ()) -> None:
         self.mass: dict[str, float] = {}
         self.top: dict[str, float] = {}
+        self.size = 1
         for name, prominence in names:
             if prominence > self.top.get(name, 0):
                 self.mass[name] = self.top[name] = prominence
         self.first = max(self.mass, key=self.mass.__getitem__, default="")
 
     def add(self, other: "Tally") -> None:
+        self.size += other.size
         for name, mass in other.mass.items():
             self.mass[name] = self.mass.get(name, 0) + mass
             self.top[name] = max(self.top.get(name, 0), other.top[name])
             if self.mass[name] > self.mass.get(self.first, 0):
                 self.first = name
 
+    @property
+    def prominent(self) -> bool:
+        return bool(self.first) and self.strength(self.first) >= _PROMINENT
+
     def strength(self, name: str) -> float:
-        return self.top[name] * min(1, 4 * self.mass[name] / self.mass[self.first]) ** 0.3
+        rivals = max(self.mass[self.first] / 4, self.size / 30)
+        return self.top[name] * min(1, self.mass[name] / rivals) ** 0.3
 
     def shared(self, other: "Tally") -> float:
         """The strength of the best name that both have, on the side where it is weaker."""
@@ -88,12 +102,15 @@ class Profile:
     places: Tally
     kinds: Tally
     subjects: Tally
+    batches: Tally  # which of a series of notices
     rarity: dict[int, float]
     mass: float  # the mentions' squared rarities, summed
     keys: set[str]
     days: list[int]  # distinct, in order
     settled: bool
-    # The next four describe the first mention.
+    # The next six describe the first mention.
+    lead: str  # without the institutions that were found in it
+    written: str  # its leading institution, as it is written
     copy: str  # the key that its copies share
     concludes: bool
     refers_back: bool
@@ -103,12 +120,22 @@ class Profile:
 
     @property
     def named(self) -> bool:
-        return bool(self.persons.first or self.institutions.first)
+        return self.persons.prominent or self.institutions.prominent
 
     def add(self, other: "Profile") -> None:
         if other.days and (not self.days or other.days[0] < self.days[0]):
             self.concludes, self.refers_back, self.introduces = other.concludes, other.refers_back, other.introduces
-        for name in ("persons", "masked", "accused", "institutions", "branches", "places", "kinds", "subjects"):
+        for name in (
+            "persons",
+            "masked",
+            "accused",
+            "institutions",
+            "branches",
+            "places",
+            "kinds",
+            "subjects",
+            "batches",
+        ):
             getattr(self, name).add(getattr(other, name))
         if self.size == 1:
             self.counts.update(self.rarity.keys())
@@ -133,11 +160,18 @@ def profiles(mentions: Sequence[Mention]) -> list[Profile]:
         for word, terms in zip(topics, weighted_terms(topics), strict=True)
         if terms and min(terms.values()) >= _TOPIC_RARITY
     }
-    wordings = weighted_terms([_wording(lead, mention.item) for lead, mention in zip(leads, mentions, strict=True)])
-    return [_profile(*each, rare) for each in zip(mentions, leads, wordings, strict=True)]
+    unnamed = [_without_names(lead, mention.item) for lead, mention in zip(leads, mentions, strict=True)]
+    wordings = weighted_terms([_opening(text) for text in unnamed])
+    return [_profile(*each, rare) for each in zip(mentions, leads, unnamed, wordings, strict=True)]
 
 
-def _wording(lead: str, item: Item) -> str:
+def _opening(lead: str) -> str:
+    """A title that says enough stands alone, since what follows it is often the publisher's boilerplate."""
+    title = lead.partition("\n")[0]
+    return title if len(title) >= _FULL_TITLE else lead
+
+
+def _without_names(lead: str, item: Item) -> str:
     """The lead without the names that are weighed on their own terms and must not count again as wording."""
     names = [org.text for org in item.institutions[:MAX_NAMES]]
     names += [p.name for p in item.persons[:MAX_NAMES] if p.role in ("accuser", "reporter") or is_masked(p.name)]
@@ -146,23 +180,31 @@ def _wording(lead: str, item: Item) -> str:
     return lead
 
 
-def _profile(mention: Mention, lead: str, rarity: dict[int, float], rare_words: set[str]) -> Profile:
+def _profile(mention: Mention, lead: str, unnamed: str, rarity: dict[int, float], rare_words: set[str]) -> Profile:
     item, headline = mention.item, lead[:HEADLINE]
-    full, masked, accused = [], [], []
+    full: list[tuple[str, float]] = []
+    masked: list[tuple[str, float]] = []
+    accused = []
     for person in sorted(item.persons, key=lambda person: person.role != "accused")[:MAX_NAMES]:
         name, prominence = _folded(person.name), _PROMINENCE[person.role]
         if person.role == "accused":
             accused.append((name, 1.0))
         elif name not in headline:
             prominence = min(prominence, _IN_PASSING)
+        surname = _NAME_PARTS.split(name)[-1]
+        if surname != name and len(surname) > 2:
+            full.append((surname, 0.8 * prominence))  # foreigners soon go by their last name alone
         (masked if is_masked(person.name) or len(name) < 2 else full).append((name, prominence))
     institutions, branches = [], []
-    leading = True
+    written = ""
     for org in item.institutions[:MAX_NAMES]:
         name, concerned = _folded(org.label), org.role == "concerned"
-        prominent = _folded(org.text) in headline or (concerned and leading)
+        prominent = _folded(org.text) in headline or (concerned and not written)
         prominence = (1.0 if concerned else _ISSUER) if prominent else _IN_PASSING
-        leading &= not concerned
+        if not (org.name or org.parent or _ACADEMIC.search(name)):
+            prominence, concerned = min(prominence, _ISSUER), False
+        if concerned and not written:
+            written = _folded(org.text)
         institutions.append((_folded(org.parent or name), prominence))
         if org.parent:
             branches.append((name, prominence))
@@ -179,11 +221,14 @@ def _profile(mention: Mention, lead: str, rarity: dict[int, float], rare_words: 
         places=Tally((name[:2], 1.0) for place in item.places if (name := _folded(place)) in headline),
         kinds=Tally([(item.kind, float(item.kind != "unspecified"))]),
         subjects=Tally((name, 1.0) for name, cue in _SUBJECTS.items() if cue.search(headline)),
+        batches=Tally((number, 1.0) for number in _BATCH.findall(headline)),
         rarity=rarity,
         mass=sum([weight * weight for weight in rarity.values()]),
         keys={key[:MAX_KEY] for key in (*keys, copy)} | ({UNDATED} if mention.day < 0 else set()),
         days=[mention.day] if mention.day >= 0 else [],
         settled=settled,
+        lead=unnamed,
+        written=written,
         copy=copy,
         concludes=settled or bool(_CONCLUDES.search(headline)),
         refers_back=bool(_REFERS_BACK.search(headline)),

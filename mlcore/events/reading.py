@@ -13,7 +13,7 @@ from mlcore.words import Segmenter, keywords
 def read_posts(
     texts: Sequence[str], directory: Directory, segmenter: Segmenter, models: Models | None = None
 ) -> list[Reading]:
-    """One reading for each text, whatever else is in the batch. Copies are read once. `models` defaults to the shipped."""
+    """One reading for each text, whatever else is in the batch. Copies are read once."""
     models = models or shipped_models()
     distinct = list(dict.fromkeys(texts))
     names = [_names(*each, directory) for each in zip(distinct, find_names(distinct, directory), strict=True)]

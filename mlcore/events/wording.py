@@ -20,7 +20,7 @@ BUCKETS = 1 << 22
 COMMONEST = 0.1  # a term in this share of posts, or more, tells nothing
 RAREST = 1e-4
 
-_LATIN = re.compile(r"[a-z][a-z\d]{1,30}|\d{2,12}", re.IGNORECASE)
+_LATIN = re.compile(r"[a-z][a-z\d]{1,30}|\d{1,4}\+\d{1,4}|\d{1,6} ?[名篇位页起份]|\d{2,12}", re.IGNORECASE)
 _HAN = (0x3400, 0xA000)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -34,7 +34,7 @@ def terms(texts: Sequence[str]) -> list[NDArray[np.int64]]:
     hashed = ((pairs * _MIXER) >> np.uint64(40)).astype(np.int64) % BUCKETS
     owned = (np.searchsorted(starts, at, side="right") - 1) * BUCKETS + hashed
     latin = [
-        row * BUCKETS + zlib.crc32(word.lower().encode()) % BUCKETS
+        row * BUCKETS + zlib.crc32(word.lower().replace(" ", "").encode()) % BUCKETS
         for row, text in enumerate(texts)
         for word in _LATIN.findall(text)
     ]
