@@ -1,6 +1,7 @@
 """The default method: the frozen starter, with a correction learnt from the office's labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,17 +42,17 @@ class Cascade(Classifier):
             self._model = fit_from_scratch(lessons, rng, stage(progress, 0.2, 1))
         else:
             starter = load_starter()
-            self._model = starter.corrected(fit_correction(starter, lessons, rng, stage(progress, 0.2, 1)))
+            self._model = replace(starter, correction=fit_correction(starter, lessons, rng, stage(progress, 0.2, 1)))
         self.threshold = THRESHOLD
 
     def _state(self) -> State:
-        return self._model.dump() if self.from_scratch else self._model.parts[-1].dump()
+        return (self._model.correction or self._model).dump()
 
     def _restore(self, state: dict[str, Any], arrays: store.Arrays) -> None:
         if self.from_scratch:
             self._model = Model.restore(state, arrays)
         else:
-            self._model = load_starter().corrected(Linear.restore(state, arrays))
+            self._model = replace(load_starter(), correction=Linear.restore(state, arrays))
 
 
 def _lessons(data: TrainingSet, rng: np.random.Generator) -> Lessons:

@@ -22,7 +22,7 @@ FOLDS = 4
 
 
 class Lessons(NamedTuple):
-    """For each text of the corpus: its class, whether anyone labelled it, its case, and how many posts it stands for."""
+    """For each text: its class, whether anyone labelled it, its case, and how many posts it stands for."""
 
     corpus: Corpus
     positive: NDArray[np.bool_]
@@ -79,7 +79,7 @@ def fit_from_scratch(lessons: Lessons, rng: np.random.Generator, progress: Calla
         logits = corpus.each(fit(first, weights * (folds != fold)).logits)
         held_out[folds == fold] = pool(logits, corpus.first, SCRATCH_POOLING)[folds == fold]
     slope, cut = _calibration(held_out, lessons.positive, weights)
-    return Model((fit(first, weights),), (-slope * cut, *(slope * weight for weight in SCRATCH_POOLING[1:])))
+    return Model(fit(first, weights), (-slope * cut, *(slope * weight for weight in SCRATCH_POOLING[1:])))
 
 
 def _calibration(logits: Floats, positive: NDArray[np.bool_], weights: Floats) -> tuple[float, float]:
@@ -93,8 +93,8 @@ def _calibration(logits: Floats, positive: NDArray[np.bool_], weights: Floats) -
     for cut in cuts:
         flagged = weights * sigmoid(3 * (logits - cut))
         merits.append(flagged[positive].sum() ** 2 / flagged.sum())
-    # The top of the curve is flat: take the middle of it.
-    cut = cuts[np.array(merits) >= 0.9 * max(merits)].mean()
+    # The top of the curve is flat. Its upper part is taken, since event context will add flags.
+    cut = np.quantile(cuts[np.array(merits) >= 0.9 * max(merits)], 0.75)
     ordinary = np.quantile(logits[~positive], 0.985, weights=weights[~positive], method="inverted_cdf")
     depth = -np.log(FLOOR)
     return float(np.clip(depth / max(cut - ordinary, 1e-9), 1, 3)), float(cut)

@@ -21,13 +21,13 @@ NEAR_COPY = 0.85
 MAX_CHARACTERS = 1_000
 """Only this much of a text is read."""
 MAX_LABELLED = 5_000
-"""Of more labels than this, the last are used."""
+"""Of more labels than this, the positives and the last negatives are learnt from."""
 
 _WORD_SPREAD, _CONCEPT_SPREAD = 4.0, 0.25
 _MODEL_TRUST = 0.6
 _POSITIVE_WEIGHT = 3.0
 _ANCHORS = 1_000
-_SHORTLIST = 5
+_SHORTLIST = 100
 _IS_WORD = np.arange(COLUMNS) < BUCKETS
 
 
@@ -105,10 +105,11 @@ class Ranker:
         """The pool's logits after a correction. Some of the pool is held to its first scores, for want of negatives."""
         from scipy.sparse import vstack
 
-        texts, relevant, scores = zip(*labelled, strict=True)
+        kept = np.argsort([each.relevant for each in labelled], kind="stable")[-MAX_LABELLED:]
+        texts, relevant, scores = zip(*(labelled[row] for row in kept), strict=True)
         start = self._first_logits(texts, None if self._scores is None else np.array(scores, np.float64))
         anchors = rng.choice(self._size, min(_ANCHORS, self._size), replace=False)
-        matrix = vstack([rows, self._rows[anchors]], format="csr")
+        matrix = vstack([rows[kept], self._rows[anchors]], format="csr")
         used = np.flatnonzero(np.bincount(matrix.indices, minlength=COLUMNS))
         targets = np.append(relevant, sigmoid(self._start[anchors]))
         weights = np.append(np.where(relevant, _POSITIVE_WEIGHT, 1), np.full(len(anchors), 0.3))
@@ -116,10 +117,10 @@ class Ranker:
         correction[used] = logistic(matrix[:, used], targets, weights, np.append(start, self._start[anchors]), 30)
         return self._start + self._rows @ correction
 
-    def _fresh(self, order: Indices, seen: Any, picked: list[int], step: int) -> Iterator[int]:
+    def _fresh(self, order: Indices, seen: Any, picked: list[int]) -> Iterator[int]:
         """The texts of `order` that copy neither a labelled text nor one that has been picked by then."""
-        for start in range(0, len(order), step):
-            part = order[start : start + step]
+        for start in range(0, len(order), _SHORTLIST):
+            part = order[start : start + _SHORTLIST]
             if seen is not None:
                 part = part[(self._words[part] @ seen).max(axis=1).toarray().ravel() < NEAR_COPY]
             for row in part.tolist():
@@ -133,12 +134,18 @@ class Ranker:
         dense[words.indices] = words.data
         return bool((self._words[others] @ dense).max() >= NEAR_COPY)
 
-    def rank(self, labelled: Sequence[Labelled], count: int = 50, seed: int = 0) -> list[Pick]:
-        """The next `count` texts to label, fewer if the pool runs out of texts that are not near-copies."""
+    def rank(
+        self, labelled: Sequence[Labelled], count: int = 50, seed: int = 0, skip: Sequence[int] = ()
+    ) -> list[Pick]:
+        """The next `count` texts to label, fewer if the pool runs out of texts that are not near-copies.
+
+        `skip` lists places in the pool that are not to be offered, such as those handed to another annotator.
+        """
         if not self._size:
             return []
         rng = np.random.default_rng([seed, len(labelled)])
-        labelled, logits, seen = labelled[-MAX_LABELLED:], self._start, None
+        logits, seen, free = self._start, None, np.ones(self._size, np.bool_)
+        free[list(skip)] = False
         if labelled:
             words, rows = self._vectors(_features([each.text for each in labelled]))
             logits, seen = self._refit(labelled, rows, rng), words.T.tocsr()
@@ -148,7 +155,7 @@ class Ranker:
             "random": rng.permutation(self._size),
         }
         picked: list[int] = []
-        queues = {name: self._fresh(order, seen, picked, _SHORTLIST * count) for name, order in orders.items()}
+        queues = {name: self._fresh(order[free[order]], seen, picked) for name, order in orders.items()}
         for strategy in islice(cycle(MIX), count):
             if (row := next(queues[strategy], None)) is None:
                 break
@@ -164,7 +171,7 @@ def rank(
 
 
 def similar(text: str, pool: Sequence[str], count: int = 20) -> list[Match]:
-    """The texts of the pool most like `text` in words and concepts, best first. Those that share nothing are left out."""
+    """The pool's texts most like `text` in words and concepts, best first. Any that share nothing are left out."""
     features = _features([text, *pool])
     idf = _idf(features)
     words, concepts = _unit_rows(features, idf * _IS_WORD), _unit_rows(features, idf * ~_IS_WORD)

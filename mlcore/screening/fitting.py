@@ -93,13 +93,23 @@ def _without_private_words(matrix: Any, rows: Rows, groups: Indices) -> Any:
     return matrix
 
 
+def _leeway(matrix: Any, rows: Rows) -> Floats:
+    """A factor on each column's prior: wider for what is rare, and for what the two classes use at different rates."""
+    present = matrix.sign().T
+    positive, negative = rows.weights * rows.targets, rows.weights * (1 - rows.targets)
+    with_it, against = present @ positive, present @ negative
+    contrast = np.abs(np.log((with_it + 0.5) / (against * positive.sum() / max(negative.sum(), 1e-9) + 0.5)))
+    rarity = np.log((rows.weights.sum() + 4) / (with_it + against + 3)) / np.log(rows.weights.sum() + 4)
+    return np.minimum(0.5 + 0.6 * contrast, 2.5) * 1.9 * rarity
+
+
 def fit_rows(corpus: Corpus, rows: Rows, groups: Indices, prior: Prior, offsets: Floats | float = 0.0) -> Linear:
     """`groups` numbers each text's case. `offsets` are logits that the rows already have from another model."""
     from scipy.sparse import hstack
 
     matrix = _without_private_words(corpus.matrix(rows.windows), rows, groups[corpus.owners[rows.windows]])
     used = np.flatnonzero(np.bincount(matrix.indices, minlength=COLUMNS) > 1)
-    spread = np.append(np.where(used < BUCKETS, prior.hashed, prior.concepts), prior.bias)
+    spread = np.append(np.where(used < BUCKETS, prior.hashed * _leeway(matrix, rows)[used], prior.concepts), prior.bias)
     design = hstack([matrix[:, used], np.ones((matrix.shape[0], 1), np.float32)], format="csr")
     design.data *= spread[design.indices]
     fitted = logistic(design, rows.targets, rows.weights, offsets) * spread

@@ -66,6 +66,12 @@ class Lexicon:
     def mask(self, *names: str) -> np.uint64:
         return np.uint64(sum(1 << self.names.index(name) for name in names))
 
+    def match(self, saved: list[str]) -> tuple[Indices, Indices]:
+        """Places in `saved` and here of the concepts in both, so that a model outlives a change in the lexicon."""
+        kept = [(old, self.names.index(name)) for old, name in enumerate(saved) if name in self.names]
+        old, new = np.array(kept, np.int64).reshape(-1, 2).T
+        return old, new
+
     def find(self, ids: Ids, unigrams: Ids, bigrams: Ids) -> Hits:
         """Every word that no longer word covers. `unigrams` and `bigrams` are the hashes starting at each unit."""
         singles = np.flatnonzero(self._prefixes.take(unigrams >> _SHIFT) >= _COMPLETE)

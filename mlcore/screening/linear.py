@@ -63,10 +63,7 @@ class Linear:
 
     @classmethod
     def restore(cls, header: dict[str, Any], arrays: store.Arrays) -> Self:
-        """Concepts are matched by name, so that an office's model outlives a change in the lexicon."""
-        names = lexicon().names
-        kept = [(old, names.index(name)) for old, name in enumerate(header["concepts"]) if name in names]
-        old, new = np.array(kept, np.int64).reshape(-1, 2).T
+        old, new = lexicon().match(header["concepts"])
         pairs = np.zeros((MAX_CONCEPTS, MAX_CONCEPTS), np.int16)
         pairs[np.ix_(new, new)] = arrays["pairs"][np.ix_(old, old)]
         return cls(arrays["hashed"], pairs, header["bias"])

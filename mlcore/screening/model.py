@@ -1,7 +1,7 @@
 """A screening model: logits for windows, pooled into one calibrated score for each text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from mlcore import store
 from mlcore.screening.explain import telling_words
 from mlcore.screening.features import Block
 from mlcore.screening.linear import Floats, Linear, sigmoid
+from mlcore.screening.network import Network
 from mlcore.screening.units import Indices, blocks
 from mlcore.text import Span
 
@@ -32,17 +33,19 @@ def pool(logits: Floats, first: Indices, weights: Sequence[float]) -> Floats:
 
 @dataclass(frozen=True)
 class Model:
-    """The logits of the `parts` add up: the starter has one, and an office's correction is a second."""
+    """The starter has a network, and an office's model a correction too. One trained from scratch has neither."""
 
-    parts: tuple[Linear, ...]
+    linear: Linear
     pooling: tuple[float, ...]
+    network: Network | None = None
+    correction: Linear | None = None
     threshold: float = THRESHOLD
 
     def window_logits(self, block: Block) -> Floats:
-        return sum((part.logits(block) for part in self.parts), np.zeros(len(block.masks)))
-
-    def corrected(self, correction: Linear) -> Self:
-        return replace(self, parts=(*self.parts, correction))
+        logits = self.linear.logits(block)
+        if self.network:
+            logits = self.network.refine(block, logits)
+        return logits + self.correction.logits(block) if self.correction else logits
 
     def score(self, texts: Sequence[str]) -> Floats:
         scores = np.empty(len(texts))
@@ -53,13 +56,16 @@ class Model:
 
     def explain(self, text: str) -> list[Span]:
         block = Block([text])
-        return telling_words(text, block, self.window_logits(block), self.parts)
+        parts = [self.linear, self.correction] if self.correction else [self.linear]
+        return telling_words(text, block, self.window_logits(block), parts)
 
     def dump(self) -> tuple[dict[str, Any], store.Arrays]:
-        (linear,) = self.parts
-        header, arrays = linear.dump()
-        return {"linear": header, "pooling": self.pooling}, arrays
+        """Without the correction, which has a file of its own."""
+        header, arrays = self.linear.dump()
+        header = {"linear": header, "pooling": self.pooling, "network": self.network is not None}
+        return header, arrays | (self.network.dump() if self.network else {})
 
     @classmethod
     def restore(cls, header: dict[str, Any], arrays: store.Arrays) -> Self:
-        return cls((Linear.restore(header["linear"], arrays),), tuple(header["pooling"]))
+        network = Network.restore(header["linear"]["concepts"], arrays) if header.get("network") else None
+        return cls(Linear.restore(header["linear"], arrays), tuple(header["pooling"]), network)

@@ -1,30 +1,38 @@
 """Training the starter. Its calibration and threshold come from out-of-fold scores alone."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.screening.context import rarity_table, with_context
 from mlcore.screening.features import BUCKETS
 from mlcore.screening.fitting import Corpus, Prior, case_weights, choose_rows, fit_rows, lexicon_logits, logistic
-from mlcore.screening.linear import Floats, Linear, sigmoid
+from mlcore.screening.linear import Floats, sigmoid
 from mlcore.screening.model import THRESHOLD, Model, pool, pooling_features
 from mlcore.screening.training.dataset import FOLDS, Dataset
 from mlcore.screening.training.figures import figures
+from mlcore.screening.training.network import Characters, characters, encoder_table, fit_network
 from mlcore.screening.units import Indices
 
 PRIOR = Prior(hashed=1.7, concepts=0.5)
 ROWS = 30_000
+NETWORK_ROWS = 14_000
 _ROUNDS = 3
 
 
-def _fit(corpus: Corpus, data: Dataset, weights: Floats) -> tuple[Linear, Floats]:
-    """Each round picks its hard negatives, and each long positive's window, by the round before."""
+def _fit(corpus: Corpus, data: Dataset, weights: Floats, table: Characters) -> Model:
+    """Each round picks its hard negatives, and each long positive's window, by the round before. Not yet calibrated."""
     rng = np.random.default_rng(0)
     logits = corpus.each(lexicon_logits)
     for _ in range(_ROUNDS):
         linear = fit_rows(corpus, choose_rows(corpus, logits, data.positive, weights, ROWS, rng), data.groups, PRIOR)
         logits = corpus.each(linear.logits)
-    return linear, logits
+    rows = choose_rows(corpus, logits, data.positive, weights, NETWORK_ROWS, rng)
+    # The network sees only likely windows when it scores, so an easy one need not stand for all its like.
+    own = weights[corpus.owners[rows.windows]]
+    rows = replace(rows, weights=own * (rows.weights / own) ** 0.25 * (1 + rows.targets))
+    return Model(linear, (), fit_network(corpus, rows, table))
 
 
 def _rarity(corpus: Corpus, data: Dataset) -> NDArray[np.uint8]:
@@ -66,12 +74,13 @@ def _best_shift(data: Dataset, logits: Floats, rarity: NDArray[np.uint8]) -> flo
     return float(shifts[2:-2][np.argmax(np.convolve(f1, [1, 2, 3, 2, 1], mode="valid"))])
 
 
-def train_starter(data: Dataset) -> tuple[Model, NDArray[np.uint8], dict[str, dict[str, float]]]:
+def train_starter(data: Dataset, encoder: str) -> tuple[Model, NDArray[np.uint8], dict[str, dict[str, float]]]:
     """The model, the rarity table for event context, and out-of-fold figures for each source."""
     corpus = Corpus([post.text for post in data.posts])
+    table = characters(corpus, *encoder_table(encoder))
     held_out = np.zeros(len(corpus.owners))
     for fold in range(FOLDS):
-        _, logits = _fit(corpus, data, data.weights * (data.folds != fold))
+        logits = corpus.each(_fit(corpus, data, data.weights * (data.folds != fold), table).window_logits)
         held_out = np.where(data.folds[corpus.owners] == fold, logits, held_out)
     rarity, pooling = _rarity(corpus, data), _pooling(corpus, data, held_out)
     pooling[0] += _best_shift(data, pool(held_out, corpus.first, pooling.tolist()), rarity)
@@ -81,4 +90,4 @@ def train_starter(data: Dataset) -> tuple[Model, NDArray[np.uint8], dict[str, di
         for source in ("stream", "posts", "written", "english")
         if data.positive[rows := data.where(source)].any()
     }
-    return Model((_fit(corpus, data, data.weights)[0],), tuple(pooling.tolist())), rarity, report
+    return replace(_fit(corpus, data, data.weights, table), pooling=tuple(pooling.tolist())), rarity, report

@@ -1,0 +1,117 @@
+"""Training the second stage with torch, and rounding it to the whole numbers that score with NumPy."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+from torch.nn import functional
+
+from mlcore.screening.fitting import Corpus, Rows
+from mlcore.screening.lexicon import MAX_CONCEPTS, concept_bits
+from mlcore.screening.network import INPUT_STEP, LARGEST, WEIGHT_STEP, WIDTH, Network, sequences
+from mlcore.screening.units import Indices
+
+INPUTS, KERNELS, HIDDEN = 64, 128, 64
+EPOCHS, BATCH = 8, 64
+_DIMENSIONS = 192
+_CODE_POINTS = 0x10000
+_BLANK, _UNKNOWN, _WORD = range(3)
+
+
+class Characters(NamedTuple):
+    """`rows` gives each code point's row in `vectors`."""
+
+    rows: NDArray[np.int16]
+    vectors: NDArray[np.float32]
+
+
+def encoder_table(encoder: str) -> tuple[Indices, NDArray[np.float32]]:
+    """The single characters of a BERT model, a folder or a Hugging Face name, with their input vectors."""
+    from huggingface_hub import hf_hub_download
+    from safetensors import safe_open
+
+    def file(name: str) -> Path:
+        return Path(encoder, name) if Path(encoder).is_dir() else Path(hf_hub_download(encoder, name))
+
+    tokens = file("vocab.txt").read_text(encoding="utf-8").split("\n")
+    with safe_open(file("model.safetensors"), "np") as weights:
+        vectors = weights.get_tensor("bert.embeddings.word_embeddings.weight")
+    single = [row for row, token in enumerate(tokens) if len(token) == 1 and ord(token) < _CODE_POINTS]
+    return np.array([ord(tokens[row]) for row in single]), vectors[single]
+
+
+def characters(corpus: Corpus, codes: Indices, vectors: NDArray[np.float32]) -> Characters:
+    """The vectors of the characters that the corpus uses, cut to their principal components."""
+    counts = np.bincount(corpus.each(lambda block: np.minimum(block.units.ids, _CODE_POINTS)), minlength=_CODE_POINTS)
+    used = counts[codes] >= 5
+    codes, vectors = codes[used], vectors[used] / np.linalg.norm(vectors[used], axis=1, keepdims=True)
+    shares = np.sqrt(np.minimum(counts[codes], 3000))
+    shares /= shares.sum()
+    centred = vectors - shares @ vectors
+    reduced = centred @ np.linalg.eigh((centred.T * shares) @ centred)[1][:, -_DIMENSIONS:]
+    reduced /= np.sqrt((shares @ reduced**2).mean())
+    rows = np.full(_CODE_POINTS + 1, _UNKNOWN, np.int16)
+    rows[codes], rows[-1] = np.arange(len(codes)) + _WORD + 1, _WORD
+    return Characters(rows, np.vstack([np.zeros((_WORD + 1, reduced.shape[1])), reduced]).astype(np.float32))
+
+
+class _Module(nn.Module):
+    """The character vectors stay frozen, so that characters seen in no positive keep their likeness to those seen."""
+
+    def __init__(self, vectors: NDArray[np.float32]) -> None:
+        super().__init__()
+        self.vectors = torch.from_numpy(vectors)
+        self.characters = nn.Linear(vectors.shape[1], INPUTS, bias=False)
+        self.concepts = nn.Linear(MAX_CONCEPTS, INPUTS, bias=False)
+        nn.init.normal_(self.concepts.weight, std=0.4)
+        self.kernels = nn.Linear(WIDTH * INPUTS, KERNELS)
+        self.hidden = nn.Linear(KERNELS, HIDDEN)
+        self.output = nn.Linear(HIDDEN, 1)
+
+    def forward(self, rows: torch.Tensor, bits: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
+        if self.training:  # hiding a window's concepts makes the network learn what the lexicon lacks
+            rows, bits = rows * (torch.rand(rows.shape) > 0.2), bits * (torch.rand(len(rows), 1, 1) > 0.25)
+        inputs = (self.characters(functional.embedding(rows, self.vectors)) + self.concepts(bits)) * real[..., None]
+        padded = functional.pad(inputs, (0, 0, 1, 1))
+        beside = torch.cat([padded[:, step : step + rows.shape[1]] for step in range(WIDTH)], dim=2)
+        pooled = (self.kernels(beside).relu() * real[..., None]).max(dim=1).values
+        return self.output(self.hidden(functional.dropout(pooled, 0.25, self.training)).relu())[:, 0]
+
+    @torch.no_grad()
+    def rounded(self, rows: NDArray[np.int16]) -> Network:
+        def whole(values: torch.Tensor, step: float, largest: int = 32767) -> NDArray[np.int16]:
+            return (values / step).round().clamp(-largest, largest).numpy().astype(np.int16)
+
+        def layer(linear: nn.Linear, largest: int = 32767) -> NDArray[np.int16]:
+            return whole(torch.vstack([linear.weight.T, linear.bias]), WEIGHT_STEP, largest)
+
+        inputs = whole(self.characters(self.vectors), INPUT_STEP), whole(self.concepts.weight.T, INPUT_STEP)
+        return Network(rows, *inputs, layer(self.kernels, LARGEST), layer(self.hidden), layer(self.output))
+
+
+def fit_network(corpus: Corpus, rows: Rows, table: Characters, epochs: int = EPOCHS) -> Network:
+    parts = [sequences(block, block.unit_masks(), chosen) for block, chosen in corpus.split(rows.windows)]
+    ids, masks, sizes = (np.concatenate(column) for column in zip(*parts, strict=True))
+    starts = np.cumsum(sizes) - sizes
+    inputs = torch.from_numpy(table.rows.take(ids, mode="clip").astype(np.int64)), torch.from_numpy(concept_bits(masks))
+    targets, weights = torch.tensor(rows.targets).float(), torch.tensor(rows.weights / rows.weights.mean()).float()
+
+    torch.manual_seed(0)
+    rng, module, batches = np.random.default_rng(0), _Module(table.vectors), max(len(sizes) // BATCH, 1)
+    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=epochs * batches, pct_start=0.15)
+    for _ in range(epochs):
+        alike = np.array_split(np.argsort(sizes + 12 * rng.random(len(sizes))), batches)  # in size: less padding
+        for chosen in (alike[number] for number in rng.permutation(batches)):
+            steps = np.arange(sizes[chosen].max())
+            real = steps < sizes[chosen, None]
+            places = (starts[chosen, None] + steps) * real
+            logits = module(inputs[0][places], inputs[1][places].float(), torch.from_numpy(real))
+            optimiser.zero_grad()
+            functional.binary_cross_entropy_with_logits(logits, targets[chosen], weights[chosen]).backward()
+            optimiser.step()
+            schedule.step()
+    return module.rounded(table.rows)
