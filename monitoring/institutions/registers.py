@@ -79,6 +79,8 @@ def import_register(path: Path, source: Entry.Source, progress: Progress, *, wor
         if source == Entry.Source.MINISTRY:
             raise PortalError(_("This is not the Ministry’s list: it has no schools under 学校名称.")) from error
         raise PortalError(_("This is not a whole ROR dump, or it holds no institutions to import.")) from error
+    if any("\0" in "".join([each.name, *each.aliases]) for each in found):
+        raise PortalError(_("The file is damaged: a name in it holds a control character."))
     named = {institution.name: institution for institution in found if len(institution.name) <= LONGEST_NAME}
     for chunk in chunks(named.values(), _CHUNK):
         Entry.objects.bulk_create(

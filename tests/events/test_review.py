@@ -4,16 +4,9 @@ from monitoring.core.errors import PortalError
 from monitoring.events import decisions
 from monitoring.events.choices import Reason, Status
 from monitoring.events.models import Event
-from monitoring.jobs.services import enqueue, run_here
 from monitoring.posts.models import Post
-from monitoring.screening.models import ModelVersion
-from tests.fiction import CASE, FINDING, POSTS, load
-
-
-@pytest.fixture
-def event(db):
-    load(POSTS)
-    return Event.objects.get(mentions__post__source_id="a1")
+from tests.events.helpers import rescreen_at
+from tests.fiction import CASE, FINDING, load
 
 
 def rule(event, user, reason=None, seen=None):
@@ -21,11 +14,6 @@ def rule(event, user, reason=None, seen=None):
     decision = decisions.rule(event, user, reason=reason, seen=seen)
     event.refresh_from_db()
     return decision
-
-
-def rescreen_at(threshold):
-    ModelVersion.objects.update_or_create(active=True, defaults={"threshold": threshold})
-    run_here(enqueue("rescreen"))
 
 
 def flagged():
