@@ -38,6 +38,7 @@ MENU = [
         [
             ("accounts:users", _("Users")),
             ("events:weights", _("Risk weights")),
+            ("upkeep:backups", _("Backups")),
             ("jobs:list", _("Jobs")),
         ],
     ),

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "monitoring.alerts",
     "monitoring.exports",
     "monitoring.dashboard",
+    "monitoring.upkeep",
     "annotation",
 ]
 MIDDLEWARE = [

@@ -16,5 +16,6 @@ urlpatterns = [
     path("imports/", include("monitoring.imports.urls")),
     path("export/", include("monitoring.exports.urls")),
     path("", include("annotation.urls")),
+    path("backups/", include("monitoring.upkeep.urls")),
     path("jobs/", include("monitoring.jobs.urls")),
 ]

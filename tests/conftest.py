@@ -4,6 +4,7 @@ from django.utils import translation
 
 from monitoring.accounts.models import Role, User
 from tests.processes import Portal
+from tests.services import Postgres, Redis
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +48,30 @@ def client_of():
 def portal(tmp_path):
     """The portal as users run it: real processes, on an empty data folder."""
     with Portal(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def redis_server():
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_portal(request, tmp_path):
+    """Like `portal`, once on each database."""
+    on_server = (
+        {} if request.param == "sqlite" else {"DATABASE_URL": request.getfixturevalue("postgres").new_database()}
+    )
+    with Portal(tmp_path / "data", **on_server) as running:
         yield running
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.utils import translation
 
 from mlcore.store import ModelFileError
@@ -35,7 +35,7 @@ class PortalCommand(BaseCommand):
                 return super().execute(*args, **options)
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except (PortalError, ModelFileError, OperationalError, OSError) as error:
+        except (PortalError, ModelFileError, DatabaseError, OSError) as error:
             raise CommandError(" ".join(str(error).split())) from error
         except KeyboardInterrupt:
             sys.exit(130)

@@ -13,7 +13,12 @@ from monitoring.core.database import exclusive
 from monitoring.core.errors import PortalError
 
 
-def _shipped() -> set[tuple[str, str]]:
+class NewerData(PortalError):
+    def __init__(self) -> None:
+        super().__init__(_("This data was written by a newer release of the portal. Upgrade to open it."))
+
+
+def shipped() -> set[tuple[str, str]]:
     """Read from file names: importing every migration would slow down each command."""
     return {
         (app.label, module.name)
@@ -23,10 +28,15 @@ def _shipped() -> set[tuple[str, str]]:
 
 
 def migrate() -> None:
-    shipped = _shipped()
+    wanted = shipped()
     with exclusive("migrate"):
         applied = set(MigrationRecorder(connection).applied_migrations())
-        if applied - shipped:
-            raise PortalError(_("This data was written by a newer release of the portal. Upgrade to open it."))
-        if shipped - applied:
-            call_command("migrate", verbosity=0, skip_checks=True)
+        if applied - wanted:
+            raise NewerData
+        if applied == wanted:
+            return
+        if applied:
+            from monitoring.upkeep import backup
+
+            backup.write(backup.dated("before-upgrade"))
+        call_command("migrate", verbosity=0, skip_checks=True)

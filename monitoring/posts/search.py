@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from mlcore.text import batch, from_code_points
 from monitoring.core.database import insert_rows, is_postgres
 from monitoring.core.errors import PortalError
-from monitoring.posts.models import PostQuerySet
+from monitoring.posts.models import Post, PostQuerySet
 
 TABLE = "posts_search"
 MAX_QUERY_LENGTH = 500
@@ -37,6 +37,23 @@ def tokens(texts: Sequence[str]) -> list[str]:
 
 def add(ids: Sequence[int], tokenised: Sequence[str]) -> None:
     insert_rows(TABLE, ("rowid", "tokens"), zip(ids, tokenised, strict=True), skip_conflicts=False)
+
+
+def index_all() -> None:
+    """Fill an empty index, as after a restore."""
+    last = 0
+    while texts := dict(Post.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "text")[:2000]):
+        add(list(texts), tokens(list(texts.values())))
+        last = max(texts)
+
+
+def indexed() -> RawSQL:
+    """For `pk__in=`: every post in the index."""
+    if is_postgres():
+        return RawSQL(f"SELECT rowid FROM {TABLE}", [])
+    with connection.cursor() as cursor:  # an index that keeps no text cannot be scanned, but its tokens can
+        cursor.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.tokens USING fts5vocab(main, {TABLE}, instance)")
+    return RawSQL("SELECT doc FROM temp.tokens", [])
 
 
 def remove(ids: Sequence[int], texts: Sequence[str]) -> None:

@@ -10,10 +10,14 @@ from monitoring.posts.models import Nomination, Post, PostQuerySet
 from monitoring.screening.active import active_model
 
 
+def deserves_flag() -> Q:
+    suggested = Q(score__gte=active_model().threshold) | Q(pk__in=Nomination.objects.values("post"))
+    return Q(verdict=True) | Q(verdict__isnull=True) & suggested
+
+
 def reflag(posts: PostQuerySet) -> None:
     """Set `flagged` on these posts. `update_events` then brings events into line."""
-    suggested = Q(score__gte=active_model().threshold) | Q(pk__in=Nomination.objects.values("post"))
-    wanted = Q(verdict=True) | Q(verdict__isnull=True) & suggested
+    wanted = deserves_flag()
     with transaction.atomic():
         posts.stored().filter(wanted, flagged=False).update(flagged=True)
         posts.filter(flagged=True).exclude(wanted).update(flagged=False)

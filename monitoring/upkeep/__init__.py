@@ -1,0 +1,1 @@
+"""Keeping the data safe: backup, restore and the health checks of `doctor`."""

@@ -1,0 +1,78 @@
+"""Writes all state to one zip archive: `manifest.json`, `tables/NAME.jsonl` and `files/PATH`."""
+
+import hashlib
+import os
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import orjson
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from monitoring.upkeep import tables
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+_NOT_STATE = ("portal.sqlite3*", "test.sqlite3*", "locks", "cache", "backups", "*.lock", "*.partial")
+
+
+def own_folder() -> Path:
+    return settings.DATA_DIR / "backups"
+
+
+def dated(label: str, folder: Path | None = None) -> Path:
+    return (folder or own_folder()) / f"{label}-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
+
+
+def _files(but: Path) -> Iterator[Path]:
+    for entry in sorted(settings.DATA_DIR.iterdir()):
+        if not any(map(entry.match, _NOT_STATE)):
+            found = sorted(entry.rglob("*")) if entry.is_dir() else [entry]
+            yield from (path for path in found if path.is_file() and path.suffix != ".partial" and path != but)
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    with archive.open(name, "w", force_zip64=True) as member:
+        for block in content:
+            digest.update(block)
+            member.write(block)
+    return digest.hexdigest()
+
+
+def _fill(archive: zipfile.ZipFile, destination: Path) -> None:
+    digests, columns = {}, {}
+    with tables.snapshot():
+        migrations = sorted(MigrationRecorder(connection).applied_migrations())
+        for table in tables.tables_at(migrations):
+            name = f"tables/{table._meta.db_table}.jsonl"
+            digests[name], columns[name] = _add(archive, name, tables.dump(table)), tables.columns(table)
+    # Files are written before the rows that name them, so listing them last misses none.
+    for path in _files(but=destination):
+        name = f"files/{path.relative_to(settings.DATA_DIR).as_posix()}"
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            digests[name] = _add(archive, name, iter(partial(file.read, 1 << 20), b""))
+    manifest = {"format": FORMAT, "made_at": timezone.now(), "migrations": migrations, "columns": columns}
+    archive.writestr(MANIFEST, orjson.dumps(manifest | {"sha256": digests}, option=orjson.OPT_INDENT_2))
+
+
+def write(destination: Path) -> Path:
+    """Consistent while the portal runs. Only its owner may read the archive, since it holds the secret key."""
+    destination = (dated("portal", destination) if destination.is_dir() else destination).resolve()
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = destination.with_name(f"{destination.name}.{os.getpid()}.partial")
+    try:
+        unfinished.touch(mode=0o600)
+        with unfinished.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                _fill(archive, destination)
+            file.flush()
+            os.fsync(file.fileno())
+        return unfinished.replace(destination)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from monitoring.core.commands import PortalCommand
+from monitoring.core.errors import PortalError
+from monitoring.upkeep import restore
+
+
+class Command(PortalCommand):
+    help = "Check a backup and restore it, to SQLite or PostgreSQL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace the present data, after backing it up")
+
+    def prepare(self) -> None:
+        """The archive decides the schema."""
+
+    def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:
+        manifest = restore.verify(path)
+        if restore.holds_data() and not overwrite:
+            raise PortalError(_("This portal already holds data. Add --overwrite to replace it."))
+        if replaced := restore.restore(path, manifest):
+            self.note(_("The replaced data was saved as %(path)s.") % {"path": replaced})
+        self.note(_("The backup is restored."))

@@ -1,0 +1,56 @@
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from monitoring.accounts.access import ADMINS, Request, allow
+from monitoring.core import preferences
+from monitoring.jobs.models import Job
+from monitoring.jobs.services import enqueue_once
+from monitoring.ui.forms import posted
+from monitoring.upkeep import schedule
+
+
+class ScheduleForm(forms.Form):
+    every_days = forms.TypedChoiceField(
+        label=_("Back up by itself"),
+        coerce=int,
+        choices=[(1, _("Once a day")), (7, _("Once a week")), (0, _("Not at all"))],
+    )
+    keep = forms.IntegerField(label=_("Backups to keep"), min_value=1, max_value=1000)
+    folder = forms.CharField(
+        label=_("Backup folder"),
+        required=False,
+        max_length=500,
+        help_text=_("Best on another disk. Leave empty to use the data folder."),
+    )
+
+    def clean_folder(self) -> str:
+        folder = self.cleaned_data["folder"]
+        if folder and not (Path(folder).is_absolute() and os.access(folder, os.W_OK) and Path(folder).is_dir()):
+            raise forms.ValidationError(_("Give the full path of an existing folder that the portal may write to."))
+        return folder
+
+
+@allow(ADMINS)
+def backups(request: Request) -> HttpResponse:
+    form = ScheduleForm(posted(request), initial=asdict(schedule.current()))
+    if form.is_valid():
+        preferences.put(schedule.KEY, form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("upkeep:backups")
+    job = Job.objects.filter(kind="backup").order_by("pk").last()
+    return render(request, "upkeep/backups.html", {"form": form, "archives": schedule.archives(), "job": job})
+
+
+@allow(ADMINS)
+@require_POST
+def back_up_now(request: Request) -> HttpResponse:
+    enqueue_once("backup", user=request.user)
+    return redirect("upkeep:backups")
