@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from mlcore import events as ml
-from mlcore.events.card import MAX_KEYWORDS, Card, Fact, summarise
+from mlcore.events.card import MAX_KEYWORDS, Card, Fact, Party, summarise
 from mlcore.names import is_masked
 from monitoring.events.choices import InstitutionRole, PersonRole
 from monitoring.events.corrections import INSTITUTION, Action, Standing
@@ -59,17 +59,22 @@ def _topics(card: Card, mentions: Sequence[ml.Mention]) -> list[tuple[str, int]]
     return list(topics)[:CLOUD_WORDS]
 
 
-def as_json(card: Card, mentions: Sequence[ml.Mention], post_ids: Sequence[int]) -> dict[str, Any]:
+def as_json(card: Card, mentions: Sequence[ml.Mention], post_ids: Sequence[int], standing: Standing) -> dict[str, Any]:
     def with_post(part: Any) -> dict[str, Any]:
         plain = asdict(part)
         return {"post": post_ids[plain.pop("mention")], **plain}
 
-    topics = _topics(card, mentions)
+    def party(part: Party) -> dict[str, Any]:
+        return with_post(part) | ({"corrected": True} if part.name in corrected else {})
+
+    topics, corrected = _topics(card, mentions), {fix.new for fix in standing.fixes.values()}
     return {
         "keywords": [word for word, _count in topics[:MAX_KEYWORDS]],
         "keyword_counts": [list(pair) for pair in topics],
         "facts": [{"slot": slot, **with_post(fact)} for slot, fact in card.facts.items()],
-        **{name: list(map(with_post, getattr(card, name))) for name in ("timeline", "persons", "institutions")},
+        "timeline": list(map(with_post, card.timeline)),
+        "persons": list(map(party, card.persons)),
+        "institutions": list(map(party, card.institutions)),
     }
 
 

@@ -24,7 +24,7 @@ EMOTION_COLOURS = {
     Emotion.HAPPY: "#3d9a68",
     Emotion.NEUTRAL: "#b4bdcd",
 }
-GRAPH_KEYWORDS = 8
+GRAPH_KEYWORDS = 10
 GRAPH_INSTITUTIONS = 4
 CLOUD_SIZES = 6
 
@@ -89,13 +89,17 @@ def _links(events: Sequence[Event]) -> list[tuple[_Node, _Node]]:
         return _Node("institution", name, institution_url(name))
 
     own, links = events[0].card["keywords"][:GRAPH_KEYWORDS], []
+    holders = Counter(word for event in events for word in event.card["keywords"])
     parents = dict(EventInstitution.objects.filter(event__in=events).exclude(parent="").values_list("name", "parent"))
     for event in events:
         node = _Node("event" if links else "this", event.title, event.get_absolute_url())
-        names = event.concerned[:GRAPH_INSTITUTIONS]
+        names, words = event.concerned[:GRAPH_INSTITUTIONS], [word for word in own if word in event.card["keywords"]]
+        if links:  # all that they share would make a tangle
+            names = [name for place, name in enumerate(event.concerned) if place == 0 or name in events[0].concerned]
+            names, words = names[:GRAPH_INSTITUTIONS], sorted(words, key=holders.__getitem__)[:2]
         links += [(node, institution(name)) for name in names]
         links += [(institution(name), institution(parents[name])) for name in names if name in parents]
-        links += [(node, _Node("keyword", word, keyword_url(word))) for word in own if word in event.card["keywords"]]
+        links += [(node, _Node("keyword", word, keyword_url(word))) for word in words]
     return links
 
 
@@ -109,7 +113,7 @@ def graph(events: Sequence[Event]) -> charts.Chart | None:
     network = nx.Graph(links)
     joined = nx.node_connected_component(network, links[0][0])
     network.remove_nodes_from([node for node in network if node not in joined])
-    places = nx.spring_layout(network, k=2 / math.sqrt(len(network)), iterations=150, seed=1)
+    places = nx.kamada_kawai_layout(network)
     x, y = ([v for a, b in network.edges for v in (float(places[a][i]), float(places[b][i]), None)] for i in (0, 1))
     line = {"width": 1, "color": "#cfd6e2"}
     traces: list[dict[str, Any]] = [

@@ -12,7 +12,7 @@ from monitoring.institutions.vocabulary import with_units
 from monitoring.posts import search
 from monitoring.ui.forms import DateField, PeriodForm, any_of
 
-_ORDERS = {"": _("Most urgent"), "latest": _("Latest"), "largest": _("Largest")}
+_ORDERS = {"": _("Most urgent"), "latest": _("Latest"), "largest": _("Largest"), "peak": _("Highest peak")}
 
 
 def _id_field() -> forms.IntegerField:
@@ -58,6 +58,8 @@ class EventFilter(PeriodForm):
             events = events.filter(pk__in=mentions.filter(day__range=self.days).values("event"))
         if given.get("order") == "latest":
             return events.order_by(F("last_day").desc(nulls_last=True), "-pk")
+        if given.get("order") == "peak":
+            return events.order_by("-peak_points", "-pk")
         return events.order_by("-post_count", "-pk") if given.get("order") == "largest" else events.by_urgency()
 
 
@@ -105,10 +107,16 @@ class NameForm(forms.Form):
 
 
 class SummaryForm(forms.Form):
+    """It sends back what it showed, so that only what the manager changed becomes a decision."""
+
     title = forms.CharField(
-        label=_("Title"), required=False, max_length=120, help_text=_("Leave it empty for the portal to choose one.")
+        label=_("Title"),
+        required=False,
+        max_length=120,
+        help_text=_("Leave it empty for the portal to choose one."),
+        show_hidden_initial=True,
     )
-    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
+    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices, show_hidden_initial=True)
 
 
 class OverrideForm(forms.Form):

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from monitoring.core.database import Busy, exclusive
 from monitoring.events import risk
-from monitoring.events.models import Event
+from monitoring.events.models import Event, Mention
 from monitoring.events.pipeline import update_events
 from monitoring.events.reading import outdated, read_again
 from monitoring.jobs.models import Job
@@ -16,6 +16,8 @@ from monitoring.jobs.services import enqueue_once
 def reread(progress: Progress) -> None:
     with exclusive("reread"):
         read_again(part(progress, 0, 0.7))
+    corrected = Mention.objects.filter(as_read__isnull=False)  # a corrected institution may have a new parent
+    Event.objects.filter(pk__in=corrected.values("event")).update(stale=True)
     update_events(part(progress, 0.7, 1))
 
 

@@ -84,7 +84,9 @@ class Event(models.Model):
 
     @property
     def accused(self) -> list[str]:
-        return [party["name"] for party in self.card.get("persons", []) if party["role"] == "accused"]
+        """Those whom the event is about. A name that few of its posts give is left to the full list of persons."""
+        accused = [party for party in self.card.get("persons", []) if party["role"] == "accused"]
+        return [p["name"] for p in accused if p["count"] * 4 >= accused[0]["count"] or p.get("corrected")]
 
     @property
     def cooled(self) -> bool:

@@ -24,7 +24,7 @@ def _describe(event: Event, mentions: Sequence[Mention], standing: Standing) -> 
     card = cards.card_of(read, standing)
     days = [date.fromordinal(mention.day) for mention in mentions if mention.day != UNKNOWN_DAY]
     event.title, event.kind, event.stage = card.title, card.kind, card.stage
-    event.card = cards.as_json(card, read, [post.pk for post in posts])
+    event.card = cards.as_json(card, read, [post.pk for post in posts], standing)
     event.terms = cards.terms(event.card)
     event.first_day, event.last_day = min(days, default=None), max(days, default=None)
     event.voices = len({post.author_hash for post in posts if post.author_hash})

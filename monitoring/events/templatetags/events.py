@@ -1,10 +1,12 @@
 """Names for the codes in an event's card, and words for its risk and decisions."""
 
+from typing import Any
+
 from django import template
 from django.utils.translation import gettext_lazy as _
 
 from monitoring.events import wording
-from monitoring.events.choices import Stage
+from monitoring.events.choices import PersonRole, Stage
 from monitoring.institutions.models import institution_url
 
 register = template.Library()
@@ -22,6 +24,16 @@ def stage_name(code: str) -> str:
 @register.filter
 def role_name(code: str) -> str:
     return str(wording.ROLES[code])
+
+
+@register.filter
+def with_a_part(parties: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [party for party in parties if party["role"] != PersonRole.MENTIONED]
+
+
+@register.filter
+def merely_mentioned(parties: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [party for party in parties if party["role"] == PersonRole.MENTIONED]
 
 
 @register.filter

@@ -14,7 +14,7 @@ from monitoring.events.related import similar
 from monitoring.posts.models import Post
 from monitoring.ui.paging import page_of
 
-GRAPH_EVENTS = 10
+GRAPH_EVENTS = 8
 
 
 def open_event(request: Request, pk: int) -> Event:
