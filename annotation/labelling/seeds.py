@@ -45,7 +45,7 @@ def like(text: str, posts: PostQuerySet, count: int = 30) -> list[Post]:
 
 def paste(text: str, value: str, user: User) -> Label:
     """Label a text, storing it as a post unless it is one already."""
-    records = [{"text": text}]
+    records = [{"text": text.strip()}]
     cleaned = [each for batch in from_records(records).batches() for each in batch.texts]
     if not cleaned:
         raise PortalError(_("There is no text here to label."))
