@@ -15,8 +15,10 @@ MENU = [
         _("Monitor"),
         [
             ("dashboard:index", _("Dashboard")),
+            ("alerts:inbox", _("Alerts")),
             ("events:list", _("Events")),
             ("institutions:list", _("Institutions")),
+            ("watchlists:index", _("Watchlist")),
         ],
     ),
     (

@@ -12,6 +12,8 @@ urlpatterns = [
     path("dashboard/", include("monitoring.dashboard.urls")),
     path("events/", include("monitoring.events.urls")),
     path("institutions/", include("monitoring.institutions.urls")),
+    path("alerts/", include("monitoring.alerts.urls")),
+    path("watchlist/", include("monitoring.watchlists.urls")),
     path("posts/", include("monitoring.posts.urls")),
     path("imports/", include("monitoring.imports.urls")),
     path("export/", include("monitoring.exports.urls")),

@@ -36,7 +36,7 @@ class AlertQuerySet(models.QuerySet["Alert"]):
         return self.filter(Q(private=False) | addressed) if user.is_manager else self.none()
 
     def unacknowledged(self) -> "AlertQuerySet":
-        return self.filter(level=Level.RED, acknowledged_at=None)
+        return self.filter(escalate_at__isnull=False)
 
 
 class Alert(models.Model):
@@ -68,6 +68,10 @@ class Alert(models.Model):
         return [self.rule, *self.also]
 
     @property
+    def rule_labels(self) -> list[str]:
+        return [str(Rule(rule).label) for rule in self.rules]
+
+    @property
     def summary(self) -> str:
         return _in_current_language(self.summaries)
 
@@ -82,7 +86,7 @@ class Alert(models.Model):
 
     @property
     def needs_acknowledging(self) -> bool:
-        return self.level == Level.RED and not self.acknowledged_at
+        return self.escalate_at is not None
 
 
 class Receipt(models.Model):
@@ -122,14 +126,16 @@ class Channel(models.Model):
     muted = models.JSONField(default=list, help_text="Rules that it does not want.")
     others = models.PositiveSmallIntegerField(_("Events that are not on the watchlist"), choices=Others, default=0)
     pace = models.CharField(_("When to send"), max_length=20, choices=Pace, default=Pace.AT_ONCE)
-    digest_time = models.TimeField(_("Time of the daily digest"), default=time(8, 30))
+    digest_time = models.TimeField(_("Time of the daily digest"), default=time(8, 10))
     quiet_from = models.TimeField(_("Quiet hours start"), null=True, blank=True)
     quiet_until = models.TimeField(_("Quiet hours end"), null=True, blank=True)
     with_names = models.BooleanField(_("Include titles, which may name people"), default=False)
     language = models.CharField(_("Language of messages"), max_length=10, default="zh-hans")
 
     recent_sends = models.JSONField(default=list, help_text="Epoch seconds, for the rate limit.")
-    free_at = models.DateTimeField(null=True, help_text="Until then it is leased to a sender, or resting.")
+    lease_until = models.DateTimeField(null=True)
+    holder = models.CharField(max_length=200, blank=True)
+    rest_until = models.DateTimeField(null=True, help_text="After a failure.")
     failures = models.PositiveIntegerField(default=0, help_text="In a row.")
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
@@ -178,7 +184,7 @@ class Told(models.Model):
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="+")
     announced = models.BooleanField(default=False)
     level = models.PositiveSmallIntegerField(choices=Level, default=Level.BLUE)
-    stages = models.JSONField(default=list)
+    stages = models.JSONField(default=list, help_text="Empty from when it is split off until it is summed up.")
     watched = models.JSONField(default=list, help_text="The watchlist's entries that it was found to match.")
     came_back = models.BooleanField(default=False)
 

@@ -33,7 +33,7 @@ def channels_of(alert: Alert) -> list[Channel]:
 
 
 def wants(channel: Channel, alert: Alert, *, watched: bool) -> bool:
-    if channel.pace == Channel.Pace.ESCALATIONS or set(alert.rules) <= set(channel.muted):
+    if (channel.pace == Channel.Pace.ESCALATIONS and not alert.escalations) or set(alert.rules) <= set(channel.muted):
         return False
     return alert.event_id is None or watched or alert.level >= channel.others
 

@@ -95,7 +95,8 @@ def withdraw_access(topic: str, user: User) -> None:
 @transaction.atomic
 def acknowledge(alerts: QuerySet[Alert], user: User | None) -> None:
     """Stop the reminders. The first message still goes wherever it has not yet gone."""
-    ids = list(alerts.filter(level=Level.RED, acknowledged_at=None).values_list("pk", flat=True))
+    if not (ids := list(alerts.exclude(escalate_at=None).values_list("pk", flat=True))):
+        return
     Alert.objects.filter(pk__in=ids).update(acknowledged_at=timezone.now(), acknowledged_by=user, escalate_at=None)
     Delivery.objects.waiting().filter(alert__in=ids, reminder__gt=0).update(state=Delivery.State.WITHDRAWN)
 
@@ -113,7 +114,7 @@ def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: 
     each event. A channel's choice of rules does not apply, since whoever heard the allegation must hear this.
     """
     event = event.survivor()
-    earlier = Alert.objects.filter(event__in=event.family()).exclude(rule__in=[Rule.CLEARANCE, Rule.DEADLINE])
+    earlier = Alert.objects.filter(event__in=event.family(), private=False)
     if not earlier.exists():
         return None
     alert = _create(
@@ -137,3 +138,37 @@ def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: 
         routing.queue(alert, Channel.objects.filter(pk__in=reached).select_related("user"))
         told.exclude(state=Delivery.State.SENT).update(state=Delivery.State.WITHDRAWN)
     return alert
+
+
+@transaction.atomic
+def retry(deliveries: QuerySet[Delivery]) -> None:
+    """Try again now what has failed, or is waiting out a failure."""
+    stuck = deliveries.filter(state__in=[Delivery.State.FAILED, Delivery.State.WAITING], channel__isnull=False)
+    stuck = stuck.exclude(error="")
+    Channel.objects.filter(pk__in=stuck.values("channel")).update(rest_until=None)
+    stuck.update(state=Delivery.State.WAITING)
+
+
+@transaction.atomic
+def save_channel(channel: Channel) -> None:
+    """What is waiting follows the channel's new times, and what had failed gets another try."""
+    senders_own = ("id", "recent_sends", "lease_until", "holder", "rest_until", "failures", "error", "sent_at")
+    chosen = [field.name for field in Channel._meta.concrete_fields if field.name not in senders_own]
+    channel.save(update_fields=chosen if channel.pk else None)
+    retry(channel.deliveries.all())
+    waiting = Delivery.objects.waiting().filter(channel=channel).exclude(alert__level=Level.RED)
+    waiting.update(due_at=timing.due_at(channel, Level.BLUE, timezone.now()))
+
+
+@transaction.atomic
+def delete_channel(channel: Channel) -> None:
+    channel.deliveries.exclude(state=Delivery.State.SENT).update(state=Delivery.State.WITHDRAWN)
+    channel.delete()
+
+
+def mark_read(alerts: Iterable[Alert], user: User) -> set[int]:
+    """Returns the ids of those that were unread."""
+    unread = Receipt.objects.filter(user=user, read=False, alert__in=alerts)
+    if ids := set(unread.values_list("alert", flat=True)):  # a page that changes nothing waits for no writer
+        unread.update(read=True)
+    return ids

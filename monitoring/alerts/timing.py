@@ -9,6 +9,7 @@ from monitoring.core.times import BEIJING
 from monitoring.events.choices import Level
 
 POLICY = "alert_policy"
+DIGEST_MINUTE = 10  # Feishu is overloaded on the hour and the half hour
 LONGEST_REMINDER_GAP = timedelta(hours=4)
 
 
@@ -42,7 +43,8 @@ def due_at(channel: Channel, level: int, now: datetime) -> datetime:
     if level == Level.RED:
         return now
     if channel.pace == Channel.Pace.HOURLY:
-        now = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+        soon = now.replace(minute=DIGEST_MINUTE, second=0, microsecond=0)
+        now = soon if soon >= now else soon + timedelta(hours=1)
     elif channel.pace == Channel.Pace.DAILY:
         now = _next(channel.digest_time, now)
     return after_quiet_hours(channel, now)

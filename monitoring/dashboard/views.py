@@ -16,6 +16,7 @@ from monitoring.events.models import Event, EventQuerySet
 from monitoring.imports import demo
 from monitoring.posts.models import Post
 from monitoring.ui.forms import PeriodForm
+from monitoring.watchlists.models import Sort, Watched
 
 QUEUE_LENGTH = 6
 YEARS_OFFERED = 4
@@ -40,11 +41,19 @@ def index(request: Request) -> HttpResponse:
         return render(request, "dashboard/empty.html")
     form = PeriodForm(request.GET)
     filters: dict[str, Any] = {name: day for name, day in form.cleaned_data.items() if day} if form.is_valid() else {}
-    everything = Event.objects.visible_to(request.user)
+    period, everything = urlencode(filters), Event.objects.visible_to(request.user)
+    waiting = EventFilter(QueryDict(period)).narrow(everything).filter(status=Status.NEW)
+    watching = Watched.objects.exclude(sort=Sort.KEYWORD).exists()
+    if watching and request.GET.get("scope") != "all":
+        filters["about_us"] = "on"
     events = EventFilter(QueryDict(urlencode(filters))).narrow(everything).exclude(status=Status.DISMISSED)
     context = {
         "form": form,
         "query": urlencode(filters),
+        "chosen_period": period,
+        "watching": watching,
+        "about_us": "about_us" in filters,
+        "waiting": waiting.aggregate(all=Count("pk"), ours=Count("pk", filter=Q(about_us=True))),
         "periods": _periods(everything),
         "queue": events.filter(status=Status.NEW)[:QUEUE_LENGTH],
         "totals": events.aggregate(

@@ -27,6 +27,7 @@ class EventFilter(PeriodForm):
     kind = any_of(_("Kind"), Kind.choices)
     stage = any_of(_("Stage"), Stage.choices)
     risk_level = any_of(_("Risk"), Level.choices)
+    about_us = forms.BooleanField(label=_("About us"), required=False)
     institution = forms.CharField(required=False, widget=forms.HiddenInput)
     within = forms.CharField(required=False, widget=forms.HiddenInput)  # an institution and the units under it
     began_from = DateField(required=False, widget=forms.HiddenInput)
@@ -40,6 +41,8 @@ class EventFilter(PeriodForm):
             return events.none()
         given = {name: value for name, value in self.cleaned_data.items() if value}
         events = events.filter(**{name: given[name] for name in ("kind", "stage", "risk_level") if name in given})
+        if "about_us" in given:
+            events = events.filter(about_us=True)
         if status := given.get("status"):
             events = events.exclude(status=Status.DISMISSED) if status == "open" else events.filter(status=status)
         if "institution" in given:

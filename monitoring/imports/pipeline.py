@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
 
-from django.dispatch import Signal
 from django.utils import translation
 
 from monitoring.core.database import among, insert_rows
 from monitoring.events.pipeline import update_events
 from monitoring.imports.models import Import, RejectedRow
+from monitoring.imports.signals import posts_arrived
 from monitoring.jobs.registry import Progress, no_progress, part
 from monitoring.posts import storage
 from monitoring.posts.models import Post, Repeat
@@ -22,9 +22,6 @@ from monitoring.screening.active import active_model
 from monitoring.screening.context import lend_context
 from monitoring.screening.flags import reflag
 from monitoring.screening.rescreen import rescore
-
-posts_arrived = Signal()
-"""Sent with `origin`, an import whose posts are scored but not yet grouped. It may be sent twice."""
 
 
 def _prepared(reader: Reader) -> Iterator[tuple[Batch, storage.Rows]]:

@@ -1,0 +1,1 @@
+"""The office's own institution, keywords and staff, and the posts and events that match them."""
