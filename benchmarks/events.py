@@ -216,6 +216,9 @@ def speed(data: Data) -> Row:
     groups = timed("group them", lambda: assign([], mentions))
     result["share in the largest group"] = share([group == -1 for group in groups])
     timed("summarise 20,000", lambda: summarise(mentions[:20_000]))
+    headlines = [row["text"] for row in read_lines(data.folder / f"{data.stream}.jsonl.gz")]
+    headlines = rng.sample(sorted(set(headlines)), 5_000)
+    timed("read 5,000 headlines", lambda: read_posts(headlines, data.directory, data.segmenter))
     unrelated = data.mentions([{"text": text[:40], "day": case[0]["day"]} for text in remarks[:10_000]])
     for size in (2_500, 10_000):
         timed(f"group {size:,} unrelated posts of one day", lambda size=size: assign([], unrelated[:size]))

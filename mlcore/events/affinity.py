@@ -30,6 +30,7 @@ def affinity(a: Profile, b: Profile) -> float:
     )
     points += 0.7 * close * (a.copy in b.keys or b.copy in a.keys)
     points += 0.4 * institution * a.masked.shared(b.masked)
+    points += 0.25 * close * (_same_surname(a, b) or _same_surname(b, a))
     points += _agreement(a.kinds, b.kinds, 0.1, -0.25) + _agreement(a.subjects, b.subjects, 0.05, -0.2)
     if gap is not None:
         earlier, later = (a, b) if (a.days[0], a.refers_back, b.size) <= (b.days[0], b.refers_back, a.size) else (b, a)
@@ -134,11 +135,17 @@ def _follow_up(earlier: Profile, later: Profile, gap: int) -> float:
 
 
 def _pull(earlier: Profile, later: Profile, wording: float) -> float:
-    """A post that names nobody takes for granted that readers know the case: the bigger the case, the likelier."""
-    if (
-        later.named
-        or later.introduces
-        or not (earlier.named or (later.refers_back and earlier.size > 1) or wording > 0.1)
-    ):
+    """A post that names no institution takes for granted that readers know the case: the bigger, the likelier."""
+    if later.institutions.prominent or later.introduces:
         return 0
-    return 0.55 * later.refers_back + min(0.6, 0.1 * math.log(earlier.size / len(earlier.days) + 1))
+    if not (earlier.named or (later.refers_back and earlier.size > 1) or wording > 0.1):
+        return 0
+    size = min(0.6, 0.1 * math.log(earlier.size / len(earlier.days) + 1))
+    # One that brings a name of its own may be a side character's story, but needs more than the case's size.
+    return min(size, 0.3) if later.named else size + 0.55 * later.refers_back
+
+
+def _same_surname(a: Profile, b: Profile) -> bool:
+    """One masks its accused and names no other, and the other gives a full name that fits."""
+    masked, full = a.accused.first, b.persons.first
+    return masked in a.masked.mass and not a.persons.prominent and full[:1] == masked[0]

@@ -22,7 +22,7 @@ _ACCUSED_SHARE = 0.1  # of the posts that give the name
 _CONCERNED_SHARE = 0.15  # of the posts that give the event's leading institution
 _RULING_SHARE = 0.005
 _RULINGS = ("finding", "cleared")
-_CLAUSE = re.compile(r"[^，,。！？!?；;\n#【】]{6,}")
+_CLAUSE = re.compile(r"[^，,。！？!?；;\n#【】]{6,}[？?]?")
 _CAME_TO_LIGHT = re.compile(words("举报 爆料 曝光 被曝 发帖 发文 揭发 自曝 质疑 抽检 被指 指出 查出 起诉 状告 pubpeer"))
 
 

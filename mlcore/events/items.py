@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mlcore.events.lexicon import RESEARCH, WRONGDOING, words
 from mlcore.text import Span
 
-MAX_ITEMS = 200
+MAX_ITEMS = 500
 
 _NUMBER = words(
     r"""\d{1,3}[、)] \d{1,3}\.(?!\d) [一二三四五六七八九十]{1,3}、 \((?:\d{1,3}|[一二三四五六七八九十]{1,3})\)
@@ -61,7 +61,11 @@ class _Part:
 
 
 def about_misconduct(folded: str) -> bool:
-    return bool(_WRONGDOING.search(folded) and _RESEARCH.search(folded))
+    return bool(_WRONGDOING.search(folded)) and about_research(folded)
+
+
+def about_research(folded: str) -> bool:
+    return bool(_RESEARCH.search(folded))
 
 
 def split(text: str, folded: str, subjects: Sequence[Subject]) -> list[Span]:

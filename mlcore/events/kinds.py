@@ -8,6 +8,7 @@ from mlcore.events.linear import Features, Softmax, worded
 HEADLINE = 60
 _READ = 3000
 _SURE = 0.5
+_TELLING = 1.3  # with a cue this strong, the text does say what kind it is
 _KIND_CUES = [(kind, weight, re.compile(words(cues))) for kind, weight, cues in KIND_CUES]
 
 
@@ -30,5 +31,7 @@ def kind_of(skeleton: str, model: Softmax) -> str:
     """A kind that no cue backs needs a confident model; a guess would put words in the accuser's mouth."""
     votes = kind_votes(skeleton[:_READ])
     chances = model.chances(kind_features(skeleton, votes))
-    allowed = [kind for kind, chance in chances.items() if kind in votes or chance >= _SURE or kind == "unspecified"]
+    allowed = [kind for kind, chance in chances.items() if kind in votes or chance >= _SURE]
+    if max(votes.values(), default=0) < _TELLING:
+        allowed.append("unspecified")
     return max(allowed, key=chances.__getitem__)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlcore.events import roles
-from mlcore.events.items import Subject, split
+from mlcore.events.items import Subject, about_research, split
 from mlcore.events.kinds import kind_of
 from mlcore.events.linear import Models
 from mlcore.events.records import Item, Org, Person, Reading
@@ -116,7 +116,7 @@ def _item(text: str, span: Span, names: Sequence[Name], shape: str, parts: list[
         if name.type == "PER":
             persons[written] = Person(written, roles.settle([part]))
         elif name.type == "LOC":
-            places.append(written)
+            places += [] if about_research(written) else [written]  # the tagger can take 博士论文 for a place
         elif written not in orgs or part == "concerned":
             orgs[written] = Org(written, name.linked, "concerned" if part == "concerned" else "mentioned", name.parent)
     kind, stage = kind_of(shape, models.kind), stage_of(shape, models.stage)

@@ -73,6 +73,9 @@ _AT_FAULT = re.compile(
         承认 否认 道歉 致歉 回应~{{0,8}}(?:质疑|举报|论文|学历) 据为己有 雷同 误用 失信 被指 被曝 被举报"""
     )
 )
+_PRECEDENT_LEFT = re.compile(
+    words("第二[起个] [下又另]一[个起] 类似于? 堪比 想[起到]了? 当年的? 重演 好比 翻版") + "[「“]?$"
+)
 _OWN_CLAUSE = re.compile(r",?[^,。!?;:\n○「“]*")
 _BYSTANDER_RIGHT = _right(
     words(
@@ -99,7 +102,7 @@ def role_of(skeleton: str, places: Sequence[int], model: Softmax) -> str:
         if role in cues:
             return role if chances["accused"] < _LIKELY else "mentioned"
     needed = _POSSIBLE if "accused" in cues else _SURE if cues - {"mentioned"} == {"at fault"} else math.inf
-    if "victim" not in cues and chances["accused"] >= needed:
+    if cues.isdisjoint(("victim", "precedent")) and chances["accused"] >= needed:
         return "accused"
     if "accused" in cues and "victim" not in cues:
         return "mentioned"
@@ -146,6 +149,8 @@ def _pattern_role(left: str, right: str) -> str:
         or (_SOURCE_LEFT.search(left) and _SOURCE_RIGHT.match(right))
     ):
         return "victim"
+    if _PRECEDENT_LEFT.search(left):
+        return "precedent"
     if _BYSTANDER_RIGHT.match(right):
         return "bystander"
     if _ACCUSED_LEFT.search(left) or _ACCUSED_RIGHT.match(right):

@@ -131,7 +131,7 @@ def stage_cues(skeleton: str) -> set[str]:
             cues.add("unasserted" if not asserted else "cleared" if cleared else "finding")
         for cue, pattern in (("inquiry", _INQUIRY), ("response", _RESPONSE), ("notice", _NOTICE)):
             if (match := pattern.search(clause)) and not hearsay and _asserts(clause.replace("将", "已"), match):
-                cues.add(cue)
+                cues.add("response" if own_word else cue)
         cues.update(cue for cue, holds in (("doubt", not sure), ("own word", own_word)) if holds)
         same_sentence = clause.endswith(",")
         if not same_sentence:

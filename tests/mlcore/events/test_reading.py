@@ -88,6 +88,7 @@ def test_the_whistle_blower_is_told_from_the_accused(post):
         "院长被曝抄袭 记者 {R|祁晓萌}",
         "{M|祁晓萌}任论文造假调查组组长",
         "{M|祁晓萌}谈论文造假",
+        "院长论文被撤，让人想起{M|祁晓萌}论文造假被解聘的旧事",
     ],
 )
 def test_a_victim_or_bystander_is_not_accused(post):
