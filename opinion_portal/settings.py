@@ -26,6 +26,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
+    "rest_framework",
+    "drf_spectacular_sidecar",
     "opinion_portal",
     "monitoring.core",
     "monitoring.ui",
@@ -79,6 +81,7 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
 UPLOAD_LIMIT_BYTES = 2 * 1024**3
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2  # a form or an API request, files aside
 
 # Address
 PORTAL_URL = os.environ.get("PORTAL_URL", "").rstrip("/")
@@ -148,6 +151,27 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
+}
+
+# API
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["opinion_portal.api.policy.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["opinion_portal.api.policy.HasRole"],
+    "DEFAULT_THROTTLE_CLASSES": ["opinion_portal.api.policy.Throttle"],
+    "DEFAULT_THROTTLE_RATES": {"user": "6000/min"},
+    "DEFAULT_PARSER_CLASSES": ["opinion_portal.api.policy.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "opinion_portal.api.paging.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "opinion_portal.api.endpoint.refuse",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Opinion Portal",
+    "DESCRIPTION": "Flags, names and events come from posts and are unverified allegations.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
 }
 
 # Language and time

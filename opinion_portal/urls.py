@@ -8,6 +8,8 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.healthz, name="healthz"),
     path("language/", public(set_language), name="set_language"),
+    path("api/v1/", include("opinion_portal.api.urls")),
+    path("api/v1/docs/", views.api_docs, name="api_docs"),
     path("", include("monitoring.accounts.urls")),
     path("dashboard/", include("monitoring.dashboard.urls")),
     path("events/", include("monitoring.events.urls")),

@@ -1,6 +1,6 @@
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
 from monitoring.accounts.access import EVERYONE, Request, allow, public
 from monitoring.jobs.health import worker_is_up
@@ -19,3 +19,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
     except Error:
         state = {"database": False, "worker": False}
     return JsonResponse(state, status=200 if all(state.values()) else 503)
+
+
+@allow(EVERYONE)
+def api_docs(request: Request) -> HttpResponse:
+    return render(request, "api_docs.html")

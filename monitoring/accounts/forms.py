@@ -5,7 +5,7 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.accounts.models import Role, User
+from monitoring.accounts.models import Role, Token, User
 
 PASSWORD_HELP = _("At least 8 characters, not only digits, and not a common password.")
 
@@ -52,3 +52,9 @@ class EditUserForm(forms.ModelForm):
         if self.cleaned_data["new_password"]:
             self.instance.set_password(self.cleaned_data["new_password"])
         return super().save(commit)
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["name"]

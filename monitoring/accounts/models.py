@@ -29,3 +29,13 @@ class User(AbstractBaseUser):
     def is_manager(self) -> bool:
         """Admins may do all that managers may."""
         return self.role in (Role.ADMIN, Role.MANAGER)
+
+
+class Token(models.Model):
+    """Lets a program act as its user. Only a hash of the key is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("What it is for"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)

@@ -7,10 +7,11 @@ from django.contrib.auth.forms import PasswordChangeForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from monitoring.accounts import first_admin
+from monitoring.accounts import first_admin, tokens
 from monitoring.accounts.access import ADMINS, EVERYONE, Request, allow, public
-from monitoring.accounts.forms import PASSWORD_HELP, EditUserForm, FirstAdminForm, NewUserForm
+from monitoring.accounts.forms import PASSWORD_HELP, EditUserForm, FirstAdminForm, NewUserForm, TokenForm
 from monitoring.accounts.models import Role, User
 from monitoring.ui.forms import posted
 
@@ -70,3 +71,20 @@ def edit_user(request: Request, pk: int) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("accounts:users")
     return render(request, "form_page.html", {"form": form, "title": account.username})
+
+
+@allow(EVERYONE)
+def token_list(request: Request) -> HttpResponse:
+    form, key = TokenForm(posted(request)), None
+    if form.is_valid():
+        form, key = TokenForm(), tokens.issue(request.user, form.cleaned_data["name"])
+    listed = tokens.in_force(request.user).select_related("user").order_by("-pk")
+    return render(request, "accounts/tokens.html", {"form": form, "key": key, "tokens": listed})
+
+
+@allow(EVERYONE)
+@require_POST
+def revoke_token(request: Request, pk: int) -> HttpResponse:
+    tokens.revoke(get_object_or_404(tokens.in_force(request.user), pk=pk))
+    messages.success(request, _("The token no longer works."))
+    return redirect("accounts:tokens")

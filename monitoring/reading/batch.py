@@ -1,7 +1,7 @@
 """What the reader hands on: posts as parallel lists, so that later steps can work on whole columns."""
 
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Rejected(NamedTuple):
@@ -31,6 +31,12 @@ class Batch:
     author_hashes: list[str | None]
     lines: list[int]
     rejected: list[Rejected] = field(default_factory=list)
+
+    @classmethod
+    def of_texts(cls, texts: list[str]) -> Self:
+        """Posts of which only the text is known."""
+        unknown: dict[str, Any] = {column.name: [None] * len(texts) for column in fields(cls)}
+        return cls(**unknown | {"texts": texts, "lines": list(range(1, len(texts) + 1)), "rejected": []})
 
     def __len__(self) -> int:
         return len(self.texts)
