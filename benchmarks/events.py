@@ -20,11 +20,12 @@ import numpy as np
 
 from mlcore import risk
 from mlcore.emotion import emotions
-from mlcore.events import Mention, read_posts
+from mlcore.events import Mention
 from mlcore.events.card import summarise
 from mlcore.events.grouping import assign
 from mlcore.events.linear import Models
 from mlcore.events.passage import read_items, whole_post
+from mlcore.events.reading import read_posts
 from mlcore.events.train import ROLE_OF_MARK, bystanders, fit_models, marked_names, real_cases, written_cases
 from mlcore.names import Directory, shipped_institutions
 from mlcore.screening import load_screener

@@ -9,9 +9,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from mlcore.emotion import emotions
-from mlcore.events import Reading, read_posts
+from mlcore.events import Reading
+from mlcore.events.reading import read_posts
 from monitoring.core.database import among, chunks, exclusive
 from monitoring.core.times import day_number
+from monitoring.events.corrections import save_items
 from monitoring.events.models import Analysis, Event, Mention
 from monitoring.institutions.vocabulary import directory, edition, segmenter
 from monitoring.jobs.registry import Progress
@@ -118,6 +120,6 @@ def _save(analyses: Sequence[Analysis]) -> None:
                 setattr(pairs[index], "as_read" if pairs[index].as_read else "item", item)
                 changed.append(pairs[index])
     Mention.objects.bulk_create(new)
-    Mention.objects.bulk_update(changed, ["item", "as_read"], batch_size=100)
+    save_items(changed)
     Mention.objects.filter(pk__in=among(mention.pk for mention in gone)).delete()
     Event.objects.filter(pk__in=among({m.event_id for m in changed + gone if m.event_id})).update(stale=True)

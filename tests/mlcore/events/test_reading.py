@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlcore.events import KINDS, STAGES, Reading, read_posts
+from mlcore.events import KINDS, STAGES, Reading
+from mlcore.events.reading import read_posts
 from mlcore.words import Segmenter
 from tests.mlcore.events.marked import DIRECTORY, read, roles
 
