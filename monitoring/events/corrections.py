@@ -4,6 +4,7 @@ Nothing is overwritten: each summing-up lays the standing decisions over the ite
 reaches posts that come later, survives re-reading, and leaves no trace when it is undone.
 """
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from typing import Any
 
 from mlcore.events import Item, Org, Person, Reading
 from mlcore.text import fold
+from monitoring.core.database import update_rows
 from monitoring.events.models import Decision, Event, Mention
 from monitoring.institutions.vocabulary import directory
 
@@ -135,6 +137,13 @@ class Standing:
                     if match[0] in wrong:
                         text = text[: match.start()] + fix.new + text[match.end() :]
         return text
+
+
+def save_items(mentions: Iterable[Mention]) -> None:
+    """Several times as fast as `bulk_update`, which matters in an event of thousands of posts."""
+    rows = [(json.dumps(each.item), each.as_read and json.dumps(each.as_read), each.pk) for each in mentions]
+    if rows:
+        update_rows(Mention._meta.db_table, ["item", "as_read"], rows)
 
 
 def corrected_reading(reading: Reading, mentions: Sequence[Mention]) -> Reading:

@@ -9,7 +9,7 @@ from mlcore.events.grouping import keys_of
 from monitoring.core.times import UNKNOWN_DAY
 from monitoring.events import cards
 from monitoring.events.choices import Stage, Status
-from monitoring.events.corrections import Action, Standing
+from monitoring.events.corrections import Action, Standing, save_items
 from monitoring.events.models import Event, EventInstitution, EventKey, Mention
 from monitoring.events.risk import rate
 from monitoring.events.signals import event_changed, event_split, event_summarised, events_merged
@@ -64,8 +64,7 @@ def refresh(ids: Iterable[int]) -> None:
         live = event.mentions.filter(live=True).select_related("post__analysis").defer("post__analysis__reading")
         mentions = list(live.order_by("day", "post__published_at", "post__fingerprint", "position"))
         standing = Standing(event)
-        if corrected := standing.correct(mentions):
-            Mention.objects.bulk_update(corrected, ["item", "as_read"], batch_size=100)
+        save_items(standing.correct(mentions))
         if event.post_count:
             event.keys.all().delete()
             event.institutions.all().delete()
