@@ -12,7 +12,7 @@ from monitoring.jobs.registry import Progress, chore, handler
 from monitoring.reading import open_file
 
 handler("train", _("Train a model"), queue="training")(runs.train)
-chore("retraining", _("Retrain on schedule"), seconds=3600)(schedule.retrain_if_due)  # type: ignore[type-var]
+chore("retraining", _("Retrain on schedule"), seconds=3600)(schedule.retrain_if_due)
 
 
 @handler("import_labels", _("Import labels"), cancellable=False)

@@ -93,7 +93,8 @@ def _sides(rows: Sequence[Row]) -> dict[int, bool]:
     """
     sides = dict(Settled.objects.filter(held_back__isnull=False).values_list("post", "held_back"))
     drawn = set(Label.objects.standing().filter(via=Via.RANDOM).values_list("post", flat=True))
-    cases, new = defaultdict(list), defaultdict(list)
+    cases: dict[Hashable, list[Row]] = defaultdict(list)
+    new: dict[bool, list[int]] = defaultdict(list)
     for row in rows:
         cases[row.case].append(row)
     for members in cases.values():

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models.functions import Left
 from numpy.typing import NDArray
 
 from annotation.models import TrainingRun
@@ -13,10 +12,10 @@ from annotation.training.data import Row
 from mlcore.classifiers.base import POSITIVE
 from mlcore.screening import Screener
 from mlcore.screening.context import with_context
-from monitoring.core.database import among
+from monitoring.core.database import among, chunks
 from monitoring.core.times import day_number
 from monitoring.jobs.registry import Progress
-from monitoring.posts.models import Nomination
+from monitoring.posts.models import Nomination, Post
 
 Floats = NDArray[np.float64]
 Verdict = TrainingRun.Verdict
@@ -25,7 +24,7 @@ CLEARLY_BETTER = 0.01
 F1_SLACK = 0.02
 """With a few dozen positives, one post on the other side of the threshold moves F1 by about this much."""
 CHANGES_KEPT = 100
-_TOP, _ORDINARY, _CURVE_POINTS = 10_000, 20_000, 200
+_TOP, _ORDINARY, _CHARACTERS, _CURVE_POINTS = 10_000, 20_000, 5_000_000, 200
 
 
 def scores_of(screener: Screener, texts: Sequence[str], progress: Progress) -> Floats:
@@ -63,14 +62,25 @@ def verdict(candidate: dict[str, float], active: dict[str, float]) -> Verdict:
     return Verdict.BETTER if gain >= CLEARLY_BETTER else Verdict.SAME
 
 
+def _examined(ids: Sequence[int]) -> list[tuple[Any, ...]]:
+    """Whole posts, in the order given, until there is as much text as can be scored quickly."""
+    rows: list[tuple[Any, ...]] = []
+    characters = 0
+    for part in chunks(dict.fromkeys(ids), 500):
+        posts = Post.objects.filter(pk__in=among(part))
+        found = list(posts.values_list("pk", "text", "published_at", "flagged", "verdict"))
+        rows += found
+        if (characters := characters + sum(len(row[1]) for row in found)) > _CHARACTERS:
+            break
+    return rows
+
+
 def changes(screener: Screener, threshold: float, ordinary: Sequence[Row], progress: Progress) -> dict[str, Any]:
     """The posts that would gain or lose their flag, among the top scored and a sample of the rest.
 
     Those that a person has ruled on or sent to review keep their state whatever the model says.
     """
-    ids = {*top_ids(real_posts(), _TOP), *(row.post for row in ordinary[:_ORDINARY])}
-    posts = real_posts().filter(pk__in=among(ids)).order_by("pk")
-    rows = list(posts.values_list("pk", Left("text", 2000), "published_at", "flagged", "verdict"))
+    rows = _examined([*top_ids(real_posts(), _TOP), *(row.post for row in ordinary[:_ORDINARY])])
     texts, days = [row[1] for row in rows], np.array([day_number(row[2]) for row in rows], np.int64)
     scores, _lenders = with_context(texts, days, scores_of(screener, texts, progress))
     nominated = set(Nomination.objects.values_list("post", flat=True))

@@ -29,7 +29,7 @@ from monitoring.screening.scale import Rescaled, knots_for
 Activate = Literal["never", "if_no_worse", "always"]
 Verdict = TrainingRun.Verdict
 
-_SCALE_SAMPLE = 5_000
+_SCALE_SAMPLE, _GRAPH_WORDS = 5_000, 80
 
 
 def start(
@@ -115,7 +115,7 @@ def _train(file: str, method: str, settings: dict[str, Any], grow: int | None, b
     if data.held and set(learnt).isdisjoint(row.post for row in data.held):
         outcome = _compare(screener, active, data, part(at, 0.8, 0.9))
     changes = judging.changes(screener, active.threshold or screener.threshold, data.unlabelled, part(at, 0.9, 1))
-    drawing = classifier.word_graph()._asdict() if hasattr(classifier, "word_graph") else None
+    drawing = classifier.word_graph(_GRAPH_WORDS)._asdict() if hasattr(classifier, "word_graph") else None
     version = ModelVersion(method=method, file=file, threshold=active.threshold)
     assert version.path
     header, arrays = classifier.dump()

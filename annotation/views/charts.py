@@ -12,7 +12,7 @@ _COLOURS = ("#2f5fc4", "#c2570c", "#17825a", "#a3369b", "#0e7f95", "#b3261e", "#
 _POINTS = 400
 
 
-def _line(x: Sequence[float], y: Sequence[float], colour: str, shape: str, **more: Any) -> dict[str, Any]:
+def _line(x: Sequence[float | None], y: Sequence[float | None], colour: str, shape: str, **more: Any) -> dict[str, Any]:
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": {"color": colour, "shape": shape}, **more}
 
 
@@ -28,7 +28,12 @@ def findings(found: Sequence[bool]) -> charts.Chart | None:
         rows,
         height=300,
         xaxis={"title": _("Posts labelled in the queue"), **charts.whole_numbers(len(found))},
-        yaxis={"title": _("Relevant posts found"), "rangemode": "tozero", **charts.whole_numbers(totals[-1])},
+        yaxis={
+            "title": _("Relevant posts found"),
+            "rangemode": "tozero",
+            "ticksuffix": " ",
+            **charts.whole_numbers(totals[-1]),
+        },
     )
 
 
@@ -49,11 +54,17 @@ def precision_recall(run: TrainingRun) -> charts.Chart | None:
     )
 
 
+def _spread(places: Sequence[float]) -> tuple[int, ...]:
+    """Each place's rank. A spring layout crowds the best-connected words until their labels overlap."""
+    return tuple(map(sorted(places).index, places))
+
+
 def word_graph(run: TrainingRun) -> charts.Chart | None:
     """NeoNet's best-connected words, coloured by sub-topic. Its list form gives each sub-topic's words."""
     if not run.graph or not run.graph["nodes"]:
         return None
     words, degrees, subtopics, x, y = zip(*run.graph["nodes"], strict=True)
+    x, y = _spread(x), _spread(y)
     place = dict(zip(words, zip(x, y, strict=True), strict=True))
     ends = [end for one, other, _weight in run.graph["edges"] for end in (place[one], place[other], (None, None))]
     edges = _line([end[0] for end in ends], [end[1] for end in ends], "#d3d9e4", "linear", hoverinfo="skip")

@@ -43,7 +43,8 @@ def find(request: Request) -> HttpResponse:
     del form.fields["flagged"], form.fields["imported"]
     context: dict[str, Any] = {"tab": "find", "form": form, "values": Value.choices}
     if like.is_valid() and like.cleaned_data["like"]:
-        context["example"] = example = get_object_or_404(posts, pk=like.cleaned_data["like"])
+        example = get_object_or_404(posts, pk=like.cleaned_data["like"])
+        context["example"] = _with_own_labels([example], request.user)
         context["found"] = _with_own_labels(seeds.like(example.text, posts.exclude(pk=example.pk)), request.user)
     elif form.is_valid() and form.cleaned_data["q"]:
         context["page"] = page = page_of(request, form.narrow(posts).order_by("-pk"))
