@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,7 +30,8 @@ class Reranker(nn.Module):
 
     def __init__(self, model: str, layers: int, allow_download: bool = False) -> None:
         super().__init__()
-        options = {"local_files_only": not allow_download or Path(model).is_dir(), "trust_remote_code": False}
+        local = not allow_download or Path(model).is_dir()
+        options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
         try:
             self.encoder = AutoModel.from_pretrained(model, use_safetensors=True, dtype=torch.float32, **options)
             self.tokenizer = AutoTokenizer.from_pretrained(model, **options)

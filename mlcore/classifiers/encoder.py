@@ -110,7 +110,7 @@ class EncoderCascade(Classifier):
     def score(self, texts: Sequence[str]) -> Floats:
         scores = self.cascade.score(texts)
         top = np.flatnonzero(scores > self.gate)
-        scores[top] = self._rerank([texts[row] for row in top], scores[top])
+        scores[top] = self._rerank([texts[row] for row in top.tolist()], scores[top])
         return scores
 
     def explain(self, text: str) -> list[Span]:

@@ -21,18 +21,18 @@ def topic_vectors(documents: list[list[int]], weights: Arrays) -> Floats:
 
 def bilstm(documents: list[list[int]], weights: Arrays) -> Floats:
     topics = snap(topic_vectors(documents, weights))
-    forward = _last_state(Packed.of(documents), topics, weights, "l0")
-    backward = _last_state(Packed.of([document[::-1] for document in documents]), topics, weights, "l0_reverse")
+    forward = _last_state(Packed.of(documents), topics, weights, "ahead")
+    backward = _last_state(Packed.of([document[::-1] for document in documents]), topics, weights, "back")
     return linear(np.hstack([forward, backward]), weights, "output")[:, 0]
 
 
 def _last_state(packed: Packed, topics: Floats, weights: Arrays, layer: str) -> Floats:
-    embedding, recurrent = weights["embedding.weight"], weights[f"lstm.weight_hh_{layer}"].T
-    from_word, from_topics = np.split(weights[f"lstm.weight_ih_{layer}"].T, [embedding.shape[1]])
+    embedding, recurrent = weights["embedding.weight"], weights[f"{layer}.weight_hh_l0"].T
+    from_word, from_topics = np.split(weights[f"{layer}.weight_ih_l0"].T, [embedding.shape[1]])
     # Longest first, so that the texts still being read at any step are the first rows.
     order = np.argsort(-packed.lengths, kind="stable")
     starts, lengths = packed.starts[order], packed.lengths[order]
-    constant = topics[order] @ from_topics + weights[f"lstm.bias_ih_{layer}"] + weights[f"lstm.bias_hh_{layer}"]
+    constant = topics[order] @ from_topics + weights[f"{layer}.bias_ih_l0"] + weights[f"{layer}.bias_hh_l0"]
     state, cell = np.zeros((2, len(order), len(recurrent)))
     for step in range(lengths[0]):
         n = np.count_nonzero(lengths > step)

@@ -13,8 +13,8 @@ from mlcore.classifiers.exact import snap
 from mlcore.classifiers.holdback import Rows
 from mlcore.store import Arrays
 
-BATCH = 128
-_PER_BATCH = {POSITIVE: 16, NEGATIVE: 16}
+_BATCH = 112
+_MIN_PER_LABEL = 16
 _MIN_STEPS = 30
 
 
@@ -50,12 +50,12 @@ def shuffled_batches(count: int, size: int, epochs: int, rng: np.random.Generato
 def mixed_batches(rows: dict[int, Rows], epochs: int, rng: np.random.Generator) -> list[Rows]:
     """Batches that each hold some rows of every label, since most random ones would hold no positive.
 
-    An epoch is one pass over the label that takes longest, and has a least number of steps for small sets' sake.
+    An epoch is one pass over the rows, in which a rare label's are repeated. A small set gets several passes.
     """
-    sizes = _PER_BATCH | {UNLABELLED: BATCH - sum(_PER_BATCH.values())}
-    present = {label: min(size, len(rows[label])) for label, size in sizes.items() if len(rows[label])}
-    steps = epochs * max(_MIN_STEPS, *(len(rows[label]) // size for label, size in present.items()))
-    columns = [np.resize(rng.permutation(rows[label]), (steps, size)) for label, size in present.items()]
+    total = sum(map(len, rows.values()))
+    steps = epochs * max(_MIN_STEPS, total // _BATCH)
+    shares = [(part, max(_BATCH * len(part) / total, _MIN_PER_LABEL)) for part in rows.values() if len(part)]
+    columns = [np.resize(rng.permutation(part), (steps, min(round(size), len(part)))) for part, size in shares]
     return list(np.hstack(columns))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
+from torch.nn.utils.rnn import pad_sequence
 
 from mlcore.classifiers.convolution import WIDTHS, windows
 from mlcore.classifiers.tokens import PAD, Packed
@@ -85,16 +85,24 @@ class BiLSTM(nn.Module):
     def __init__(self, vectors: NDArray[np.float32], topics: int, hidden: int = 48) -> None:
         super().__init__()
         self.embedding = _embedding(vectors)
-        self.lstm = nn.LSTM(vectors.shape[1] + topics, hidden, bidirectional=True)
+        self.ahead = nn.LSTM(vectors.shape[1] + topics, hidden)
+        self.back = nn.LSTM(vectors.shape[1] + topics, hidden)
         self.dropout = nn.Dropout(0.2)
         self.output = nn.Linear(2 * hidden, 1)
 
     def forward(self, documents: list[list[int]], topics: Tensor) -> Tensor:
-        lengths = torch.tensor([len(document) for document in documents])
-        ids = pad_sequence([torch.tensor(document) for document in documents])
-        # Numbers are packed before they become vectors, so that no work is spent on padding.
-        owners = torch.arange(len(documents)).expand_as(ids)
-        packed = pack_padded_sequence(torch.stack([ids, owners], dim=2), lengths, enforce_sorted=False)
-        inputs = torch.cat([self.embedding(packed.data[:, 0]), topics[packed.data[:, 1]]], dim=1)
-        _, (last, _) = self.lstm(packed._replace(data=self.dropout(inputs)))
-        return self.output(self.dropout(torch.cat([last[0], last[1]], dim=1)))[:, 0]
+        # Texts of like length are padded together. A packed sequence would need no padding, but on a CPU its
+        # gradient takes time quadratic in the length.
+        sizes = np.array([len(document).bit_length() // 2 for document in documents])
+        states = torch.zeros(len(documents), self.output.in_features)
+        for size in np.unique(sizes):
+            rows = np.flatnonzero(sizes == size).tolist()
+            ahead = self._last_state(self.ahead, [documents[row] for row in rows], topics[rows])
+            back = self._last_state(self.back, [documents[row][::-1] for row in rows], topics[rows])
+            states[rows] = torch.cat([ahead, back], dim=1)
+        return self.output(self.dropout(states))[:, 0]
+
+    def _last_state(self, lstm: nn.LSTM, documents: list[list[int]], topics: Tensor) -> Tensor:
+        words = self.embedding(pad_sequence([torch.tensor(document) for document in documents]))
+        states, _ = lstm(self.dropout(torch.cat([words, topics.expand(len(words), -1, -1)], dim=2)))
+        return states[[len(document) - 1 for document in documents], torch.arange(len(documents))]

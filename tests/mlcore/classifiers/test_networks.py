@@ -82,7 +82,7 @@ def test_balanced_loss_weighs_one_positive_as_much_as_all_others():
 
 
 def test_every_batch_holds_every_label():
-    rows = {1: np.arange(3), 0: np.arange(3, 5), -1: np.arange(5, 4805)}
+    rows = {1: np.arange(3), 0: np.arange(3, 5), -1: np.arange(5, 5605)}
     batches = loop.mixed_batches(rows, 1, np.random.default_rng(0))
     assert all(set(range(5)) <= set(batch) for batch in batches)
-    assert (len(batches), len(np.unique(batches))) == (50, 4805)
+    assert (len(batches), len(np.unique(batches))) == (50, 5605)
