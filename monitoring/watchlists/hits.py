@@ -41,7 +41,7 @@ def _matches(watch: "Watchlist", event: Event, mentions: Sequence[Mention]) -> d
         staff = {name for name, role in roles.items() if role != PersonRole.REPORTER}
     elif ours or missed:  # as when someone who has since joined us is accused over work done elsewhere
         staff = {name for name, role in roles.items() if role == PersonRole.ACCUSED}
-    elif event.concerned:  # a namesake at another institution
+    elif any(map(watch.is_employer, event.concerned)):  # a namesake at another institution
         staff = set()
     else:
         wanted = PersonRole.ACCUSED if event.accused else PersonRole.MENTIONED
@@ -54,7 +54,7 @@ def _matches(watch: "Watchlist", event: Event, mentions: Sequence[Mention]) -> d
 
 
 def mark(event: Event, mentions: Sequence[Mention]) -> None:
-    """Set `about_us`, without saving, and record why. A keyword puts an event on the watchlist but does not make it ours."""
+    """Set `about_us`, without saving, and record why. A keyword alone does not make an event ours."""
     if not (watch := current.watchlist()):
         return
     matches = _matches(watch, event, mentions)

@@ -18,16 +18,17 @@ def apply_watchlist(progress: Progress) -> None:
     with exclusive("watchlist"):
         if not (watch := current.watchlist()):
             return
-        outdated = set(Nomination.objects.filter(by=Nomination.By.WATCHLIST).values_list("post", flat=True))
+        earlier = set(Nomination.objects.filter(by=Nomination.By.WATCHLIST).values_list("post", flat=True))
         judge, touched = Judge(watch), set(Hit.objects.values_list("event", flat=True))
+        reasons: dict[int, str] = {}
         for holding in occurrences(watch, Post.objects.stored(), part(progress, 0, 0.7)):
-            if holding:
-                reasons = judge.reasons(holding)
-                nominate(reasons, Nomination.By.WATCHLIST)
-                outdated -= reasons.keys()
-                mentions = Mention.objects.filter(post__in=among(holding), event__isnull=False)
-                touched.update(mentions.values_list("event", flat=True))
-        for ids in chunks(outdated, 5000):
+            reasons |= judge.reasons(holding)
+            mentions = Mention.objects.filter(post__in=among(holding), event__isnull=False)
+            touched.update(mentions.values_list("event", flat=True))
+        for ids in chunks(reasons, 5000):
+            present = Post.objects.filter(pk__in=among(ids)).values_list("pk", flat=True)  # an undo may have run since
+            nominate({pk: reasons[pk] for pk in present}, Nomination.By.WATCHLIST)
+        for ids in chunks(earlier - reasons.keys(), 5000):
             withdraw(Post.objects.filter(pk__in=among(ids)), Nomination.By.WATCHLIST)
         # A name that a manager typed in stands in no post's text.
         typed = Mention.objects.filter(as_read__isnull=False).values("event")

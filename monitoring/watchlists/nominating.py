@@ -10,11 +10,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
+
+from django.db.models.functions import Left
 
 from mlcore.names import Entity, find_names, institutions
 from mlcore.text import fold
-from monitoring.core.database import among, chunks
+from monitoring.core.database import among
 from monitoring.core.times import UNKNOWN_DAY, day_number
 from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import search
@@ -31,11 +34,23 @@ TRENDING_POSTS = 5
 """In two days. Also the most posts that one import sends to review for one trending name and day."""
 FAMILIAR_DAYS, EPISODE_DAYS = 4, 14
 """A name that was in posts on so many days, outside the fortnight either side, belongs to someone famous."""
+ACADEMIC_SHARE = 0.1
+"""If more of their posts than this speak of research, that someone may well be ours."""
 
 _CUE = re.compile("举报|回应|通报")
 _ACADEMIC = re.compile("举报|教授|院士|博士|博导|导师|学者|研究员|论文|学术|科研|课题|撤稿")
+_OTHER_WORK = re.compile(
+    "演员|艺人|导演|歌手|主播|直播|网红|主持人|饰演|演技|综艺|电影|剧情|球员|球星|选手|教练|夺冠|金牌|司机|民警|辅警|消防员|法官"
+    "|律师|董事长|创始人|总裁|总理|部长|省长|市长|县长|[省市县]委书记|发言人|烈士|嫌犯|逃犯"
+)
 _HOT_LIST = re.compile(r"热搜|热榜|热门|榜单|(?<![a-z])(?:hot|trending)(?![a-z])", re.IGNORECASE)
-_ROWS, _CHARACTERS, _HISTORY = 10_000, 2_000_000, 2000
+_ROWS, _CHARACTERS = 10_000, 2_000_000
+_HISTORY, _OPENING = 1000, 300
+
+
+class _History(NamedTuple):
+    days: Counter[int]
+    academic: bool
 
 
 class _Suspect(NamedTuple):
@@ -55,9 +70,11 @@ def occurrences(
     """The posts that hold any watched term, by id with their text, a block at a time."""
     total, done, last = posts.count(), 0, 0
     while rows := list(posts.filter(pk__gt=last).order_by("pk").values_list("pk", "text")[:_ROWS]):
-        for block in chunks(rows, max(1, len(rows) * _CHARACTERS // (1 + sum(len(text) for _pk, text in rows)))):
-            found = watch.scanner.scan([text for _pk, text in block])
-            yield {block[index][0]: (block[index][1], terms) for index, terms in found.items()}
+        ids, texts = zip(*rows, strict=True)
+        step = max(1, len(rows) * _CHARACTERS // (1 + sum(map(len, texts))))
+        for start in range(0, len(rows), step):
+            found = watch.scanner.scan(texts[start : start + step])
+            yield {ids[start + index]: (texts[start + index], terms) for index, terms in found.items()}
         done, last = done + len(rows), rows[-1][0]
         progress(done / max(total, done))
 
@@ -72,7 +89,7 @@ class Judge:
 
     def __init__(self, watch: Watchlist) -> None:
         self.watch = watch
-        self._days = cache(self._look_up_days)
+        self._history = cache(self._look_up)
         self._trended: Counter[tuple[str, int]] = Counter()
 
     def reasons(self, holding: dict[int, tuple[str, list[Found]]]) -> dict[int, str]:
@@ -82,6 +99,8 @@ class Judge:
             for pk, (text, terms) in holding.items()
             if any(found.term in self.watch.people for found in terms) or _CUE.search(fold(text))
         ]
+        if not worth_a_look:
+            return {}
         fields = ("text", "published_at", "source", "reposts", "comments", "likes")
         posts = Post.objects.filter(pk__in=among(worth_a_look)).only(*fields).order_by("pk")
         candidates = [_Candidate(post, list(self._suspects(post, holding[post.pk][1]))) for post in posts]
@@ -90,24 +109,26 @@ class Judge:
         reasons = ((each.post.pk, self._confirm(each, names)) for each, names in zip(candidates, named, strict=True))
         return {pk: reason for pk, reason in reasons if reason}
 
-    @staticmethod
-    def _look_up_days(name: str) -> Counter[int]:
-        posts = Post.objects.filter(pk__in=search.matching([name]))
-        return Counter(map(day_number, posts.order_by("-pk").values_list("published_at", flat=True)[:_HISTORY]))
+    def _look_up(self, name: str) -> _History:
+        posts = Post.objects.filter(pk__in=search.matching([name])).order_by("-pk")
+        rows = list(posts.values_list("published_at", Left("text", _OPENING))[:_HISTORY])
+        academic = sum(bool(_ACADEMIC.search(text)) for _moment, text in rows)
+        return _History(Counter(day_number(moment) for moment, _text in rows), academic > ACADEMIC_SHARE * len(rows))
 
     def _trends(self, post: Post, name: str, day: int) -> bool:
         if _HOT_LIST.search(post.source or "") or (post.reach or 0) >= TRENDING_REACH:
             return True
-        days = self._days(name)
+        days = self._history(name).days
         return day != UNKNOWN_DAY and days[day] + max(days[day - 1], days[day + 1]) >= TRENDING_POSTS
 
-    def _is_famous(self, name: str, day: int) -> bool:
-        days = self._days(name)
+    def _is_a_celebrity(self, name: str, day: int) -> bool:
+        """An actor who shares a lecturer's name is in the news all year, and never for research."""
+        days, academic = self._history(name)
         distant = (other for other in days if other != UNKNOWN_DAY and abs(other - day) > EPISODE_DAYS)
-        return len(list(zip(distant, range(FAMILIAR_DAYS), strict=False))) == FAMILIAR_DAYS
+        return not academic and len(list(islice(distant, FAMILIAR_DAYS))) == FAMILIAR_DAYS
 
     def _suspects(self, post: Post, terms: Sequence[Found]) -> Iterator[_Suspect]:
-        """What can be told without reading names. An actor who shares a name with a lecturer is in the news all year."""
+        """What can be told without reading names."""
         folded, day = fold(post.text), day_number(post.published_at)
         we_are_named = any(found.term in self.watch.spellings for found in terms)
         for found in terms:
@@ -115,10 +136,10 @@ class Judge:
             if found.term not in self.watch.people:
                 if cue:
                     yield _Suspect(found, cue)
-            elif (cue or self._trends(post, found.term, day)) and (
-                we_are_named or _near(_ACADEMIC, folded, found) or not self._is_famous(found.term, day)
-            ):
-                yield _Suspect(found, cue)
+            elif cue or self._trends(post, found.term, day):
+                in_our_world = we_are_named or _near(_ACADEMIC, folded, found)
+                if in_our_world or not (_near(_OTHER_WORK, folded, found) or self._is_a_celebrity(found.term, day)):
+                    yield _Suspect(found, cue)
 
     def _confirm(self, candidate: _Candidate, entities: list[Entity]) -> str:
         text, watch = candidate.post.text, self.watch
@@ -136,7 +157,7 @@ class Judge:
             if found.term in watch.keywords:
                 return f"{watch.keywords[found.term]} · {cue}"
             if found.term in watch.people:
-                namesake = not ours and (bool(orgs) or found.term in watch.common)
+                namesake = not ours and (any(map(watch.is_employer, labels)) or found.term in watch.common)
                 if not namesake and _is_person(found, around) and (cue or self._has_room(found.term, candidate.post)):
                     return " · ".join(filter(None, (watch.people[found.term], cue)))
             elif org := next((org for org in ours if around and org.text in around.text), None):
@@ -152,7 +173,7 @@ class Judge:
 
 
 def _is_person(found: Found, around: Entity | None) -> bool:
-    """高峰 is mostly a word and 张伟 is no part of 张伟丽, but three characters are a name even if reading missed it."""
+    """高峰 is mostly a word, and 沈清 is not 沈清禾. Three characters are a name even if reading missed it."""
     if around and (around.start, around.end, around.type) == (found.start, found.end, "PER"):
         return True
     inside_another = around is not None and around.end - around.start > len(found.term)
@@ -161,7 +182,8 @@ def _is_person(found: Found, around: Entity | None) -> bool:
 
 def nominate_among(posts: PostQuerySet) -> None:
     if watch := current.watchlist():
-        judge = Judge(watch)
+        judge, reasons = Judge(watch), dict[int, str]()
         for holding in occurrences(watch, posts):
-            if holding and (reasons := judge.reasons(holding)):
-                nominate(reasons, Nomination.By.WATCHLIST)
+            reasons |= judge.reasons(holding)
+        if reasons:
+            nominate(reasons, Nomination.By.WATCHLIST)

@@ -52,7 +52,7 @@ class Roster:
 
 
 def tidy_name(written: str) -> str:
-    """Sheets pad 张　伟 to three characters, and tell namesakes apart as 张伟(小) or 张伟2. Empty if it names nobody."""
+    """Sheets pad 沈　清, and tell namesakes apart as 沈清(小) or 沈清2. Empty if it names nobody."""
     name = _PADDING.sub("", " ".join(_REMARK.sub("", written).split()))
     return name if 2 <= len(name) <= LONGEST_NAME and not is_masked(name) else ""
 

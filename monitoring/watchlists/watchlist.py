@@ -8,6 +8,9 @@ from mlcore.text import fold
 from monitoring.watchlists.models import Sort, Watched
 from monitoring.watchlists.scanner import Scanner
 
+_OVERSEERS = ("government", "funder", "society")
+_OVERSEER_ENDINGS = ("部", "厅", "局", "委", "会", "政府")
+
 
 class Watchlist:
     def __init__(self, rows: Iterable[Watched], family: Iterable[Institution], directory: Directory) -> None:
@@ -31,6 +34,11 @@ class Watchlist:
             return True
         unlisted_unit = self.directory.get(name) is None and is_hospital(key)
         return unlisted_unit and any(len(own) > 3 and key.startswith(own) for own in self.own)
+
+    def is_employer(self, name: str) -> bool:
+        """A ministry or funder that speaks of someone says nothing of where they work."""
+        entry = self.directory.get(name)
+        return entry.kind not in _OVERSEERS if entry else not name.endswith(_OVERSEER_ENDINGS)
 
     def may_be_ours(self, written: str, beside: Iterable[str]) -> bool:
         """A short name that several share, such as 南大, is ours unless one of the others is named beside it."""

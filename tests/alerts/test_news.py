@@ -24,7 +24,7 @@ def rules():
 
 
 def again(number):
-    return {"id": f"r{number}", "text": CASE[0]["text"] + "！" * number, "source": f"平台{number}", "reposts": 50_000}
+    return {"id": f"r{number}", "text": f"{CASE[0]['text']} {number}", "source": f"平台{number}", "reposts": 50_000}
 
 
 def test_an_event_is_announced_once_and_again_at_a_new_stage(manager):

@@ -41,6 +41,7 @@ def nominated():
         {"text": "望江医院通报一起事件"},
         {"text": "北岚大学附属第二医院回应"},
         {"text": "周文澜回应"},
+        {"text": "教育部回应周文澜被举报"},
         {"text": "周文澜", **HOT},
         {"text": "周文澜到底是谁", "reposts": 5000},
     ],
@@ -59,6 +60,7 @@ def test_reaches_review_whatever_its_score_and_is_about_us(watching, post):
         {"text": "云泽理工大学回应周文澜被举报"},
         {"text": "云泽理工大学教授周文澜", **HOT},
         {"text": "周文澜到底是谁"},
+        {"text": "公交司机周文澜救人", **HOT},
         {"text": "地铁回应早高峰限流", **HOT},
         {"text": "歌手沈清禾回应传闻"},
         {"text": "东岭师范大学的樱花开了。" + "天气很好，" * 20 + "快递公司回应了我"},
@@ -89,6 +91,12 @@ def test_a_famous_namesake_does_not_trend_for_us(watching):
     load([{"text": text, "published_at": "2024-05-01", **HOT} for text in ("周文澜红毯造型", "周文澜回应恋情")])
     assert not nominated()
     load([{"text": "周文澜被举报", "published_at": "2024-05-02"}])
+    assert nominated() == 1
+
+
+def test_a_famous_scholar_is_still_ours(watching):
+    load([{"text": f"周文澜院士第{month}讲", "published_at": f"2023-{month}-01"} for month in range(1, 6)])
+    load([{"text": "周文澜回应", "published_at": "2024-05-01"}])
     assert nominated() == 1
 
 
