@@ -30,7 +30,9 @@ def group_new_mentions() -> None:
         return
     new = [row.for_mlcore() for row in rows]
     known = [
-        (row.for_mlcore(), row.event_id) for row in live.filter(event__in=among(_events_in_reach(new))) if row.event_id
+        (row.for_grouping(), row.event_id)
+        for row in live.filter(event__in=among(_events_in_reach(new)))
+        if row.event_id
     ]
     places = assign(known, new)
     with transaction.atomic():

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -122,6 +123,19 @@ class Mention(models.Model):
 
     def for_mlcore(self) -> ml.Mention:
         return ml.Mention(self.post.text, self.day, ml.Item.from_json(self.item))
+
+    def for_grouping(self) -> ml.Mention:
+        """A respelt name counts in both forms, since later posts go on using the old one. A removed name does not."""
+        if not self.as_read:
+            return self.for_mlcore()
+        item, before = ml.Item.from_json(self.item), ml.Item.from_json(self.as_read)
+        names, texts = {person.name for person in item.persons}, {org.text for org in item.institutions}
+        respelt = names - {person.name for person in before.persons}
+        persons = [person for person in before.persons if respelt and person.name not in names]
+        labels = {org.label for org in item.institutions}
+        orgs = [org for org in before.institutions if org.text in texts and org.label not in labels]
+        item = replace(item, persons=persons + item.persons, institutions=orgs + item.institutions)
+        return ml.Mention(self.post.text, self.day, item)
 
 
 class EventKey(models.Model):

@@ -104,8 +104,8 @@ def _followers(decision: Decision, source: Event, target: Event) -> list[int]:
     if not (arrivals := read(late)):
         return []
     earlier = read(Mention.objects.filter(event__in=[source, target]).exclude(pk__in=late))
-    known = [(mention.for_mlcore(), mention.event_id) for mention in earlier if mention.event_id]
-    places = assign(known, [mention.for_mlcore() for mention in arrivals])
+    known = [(mention.for_grouping(), mention.event_id) for mention in earlier if mention.event_id]
+    places = assign(known, [mention.for_grouping() for mention in arrivals])
     return [mention.pk for mention, place in zip(arrivals, places, strict=True) if place == source.pk]
 
 

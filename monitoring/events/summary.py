@@ -29,7 +29,8 @@ def _describe(event: Event, mentions: Sequence[Mention], standing: Standing) -> 
     event.first_day, event.last_day = min(days, default=None), max(days, default=None)
     event.voices = len({post.author_hash for post in posts if post.author_hash})
     event.top_score = max(post.score for post in posts)
-    EventKey.objects.bulk_create(EventKey(event=event, key=key) for key in set().union(*keys_of(read)))
+    keys = keys_of([row.for_grouping() if row.as_read else plain for row, plain in zip(mentions, read, strict=True)])
+    EventKey.objects.bulk_create(EventKey(event=event, key=key) for key in set().union(*keys))
     parents = {org.label: org.parent for mention in read for org in mention.item.institutions if org.parent}
     EventInstitution.objects.bulk_create(
         EventInstitution(event=event, name=name, parent=parents.get(name, "")) for name in event.concerned

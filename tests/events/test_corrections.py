@@ -40,6 +40,14 @@ def test_a_spelling_shows_everywhere_and_survives_everything(event, other, manag
     assert list(client.get("/events/?q=何其铭").context["page"]) == [other]
 
 
+def test_later_posts_find_the_event_by_the_names_that_they_still_use(event, manager):
+    correct(event, manager, old="何启明", new="贺某某")
+    correct(event, manager, "institution", old="东岭大学", new="西川材料研究院")
+    load([{"id": "a6", "text": "东岭大学教授何启明因学术不端被撤销职称", "published_at": "2024-12-01"}])
+    assert event_of("a6") == event
+    assert exported("a6")["persons"] == ["贺某某"]
+
+
 def test_a_whistle_blower_stays_one_when_posts_are_split_off_or_moved(event, other, manager):
     fix = correct(event, manager, old="何启明", new="何启明", role="accuser")
     assert "who" not in [fact["slot"] for fact in event.card["facts"]]
