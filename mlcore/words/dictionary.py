@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,24 +15,26 @@ from mlcore.words.model import IDF_STEP
 
 _TERM_COUNT = 300  # a term counts as a fairly common word
 _LONGEST = 8
+# A listed word's grade is 4 at least, so it stays apart from an unlisted one where a feature drops the two low bits.
+_COUNT_STEPS = (1, 1, 1, 1, 4, 8, 16, 40, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 
 
-def _jieba_table(name: str) -> list[list[str]]:
+def jieba_table(name: str) -> list[list[str]]:
     spec = find_spec("jieba")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("Training the segmenter needs the jieba package.")
     return [line.split() for line in (Path(spec.origin).parent / name).read_text(encoding="utf-8").splitlines()]
 
 
-def _grades(values: NDArray[np.float64], steps: Sequence[float]) -> NDArray[np.uint8]:
+def _grades(values: NDArray[Any], steps: Sequence[float]) -> NDArray[np.uint8]:
     return np.digitize(values, steps).astype(np.uint8)
 
 
 def general_lexicon(treebank_words: Sequence[str]) -> tuple[Lexicon, list[str]]:
     """The lexicon with every column but `usage`, and the names of its tags."""
-    entries = sorted(_jieba_table("dict.txt"), key=lambda entry: int(entry[1]))  # of two spellings, the commoner wins
+    entries = sorted(jieba_table("dict.txt"), key=lambda entry: int(entry[1]))  # of two spellings, the commoner wins
     words, counts = [entry[0] for entry in entries], np.array([int(entry[1]) for entry in entries])
-    terms, idf_table = word_list("terms"), _jieba_table("analyse/idf.txt")
+    terms, idf_table = word_list("terms"), jieba_table("analyse/idf.txt")
     lexicon = Lexicon.of([*words, *terms, *treebank_words])
     size = len(lexicon.keys) + 1
     rows, term_rows = lexicon.find(keys_of(words)), lexicon.find(keys_of(terms))
@@ -61,8 +64,7 @@ def general_lexicon(treebank_words: Sequence[str]) -> tuple[Lexicon, list[str]]:
         for at in (starts[:-1], starts[1:] - 2)
     )
     opens[0] = closes[0] = 0
-    frequency = _grades(count, [1, 2, 3, 3.5, 4, 8, 16, 40, 100, 300, 1000, 3000, 10_000, 30_000, 100_000])
-    frequency[(frequency > 0) & (frequency < 4)] = 4  # the coarse features drop the two low bits
+    frequency = _grades(count, _COUNT_STEPS)
     lexicon.columns = {
         "frequency": frequency,
         "tag": tag,

@@ -15,11 +15,11 @@ WINDOW = 5  # candidates this close together, in one sentence, are linked
 _ROUNDS = 30  # fixed, so that a text's ranks do not wait on its neighbours' convergence
 
 
-def text_rank(sources: Indices, targets: Indices, size: int) -> NDArray[np.float64]:
+def text_rank(sources: Indices, targets: Indices, size: int) -> NDArray[np.floating]:
     """The score of each node of an undirected graph. An edge listed twice weighs twice."""
     sources, targets = np.r_[sources, targets], np.r_[targets, sources]
     shares = DAMPING / np.maximum(np.bincount(sources, minlength=size), 1)
-    scores = np.ones(size)
+    scores: NDArray[np.floating] = np.ones(size)
     for _ in range(_ROUNDS):
         scores = 1 - DAMPING + np.bincount(targets, (scores * shares).take(sources), size)
     return scores
@@ -38,7 +38,7 @@ def _links(block: Block, found: Candidates, nodes: Indices) -> tuple[Indices, In
     return sources, targets
 
 
-def _places(owners: Indices, *criteria: NDArray[np.float64] | Indices) -> Indices:
+def _places(owners: Indices, *criteria: NDArray[np.floating] | Indices) -> Indices:
     """Each node's place within its text, from 0, by the criteria in turn. `owners` is sorted."""
     places = np.empty_like(owners)
     places[np.lexsort([*reversed(criteria), owners])] = np.arange(len(owners)) - owners.searchsorted(owners)

@@ -18,6 +18,8 @@ _MOST_PARTS = 5
 _LONGEST = 40  # characters; anything longer is a code or noise
 _TERM_WEIGHT = 1.3  # the IDF table comes from general news, and knows nothing of what an office looks for
 _VERB_WEIGHT = 0.8
+_COMMON_WORD = 8  # grades of `frequency`: 40 uses in the dictionary's corpus
+_COMMON_CHARACTER = 12  # and 3,000
 _CONTENT_TAGS = ("n", "v", "a", "j", "i", "l", "b", "s", "eng")
 _PLACE_TAGS = ("", "ns", "nr", "nz", "nt", "nrt", "j")
 # Handles, and the faces that Weibo writes in brackets.
@@ -25,10 +27,10 @@ _NOT_CONTENT = re.compile(r"[@＠][\w·-]{1,30}|\[[一-鿿a-zA-Z]{1,4}\]")
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁卢姚沈钟姜崔谭陆范汪廖"
     "石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫阎雷龙史陶贺毛郝顾龚邵万覃武钱戴严莫孔汤温康施牛樊葛邢齐伍庞颜倪庄聂章鲁岳"
-    "翟殷詹申耿焦俞柳舒阮柯纪梅凌毕季裴霍涂苗谷盛翁冉骆蓝游辛靳柴蒙鲍喻祁蒲滕屈饶牟艾穆卓缪褚娄窦戚岑黎段乔赖易高任萧"
+    "翟殷詹申耿焦俞柳舒阮柯纪梅凌毕季裴霍涂苗谷盛翁冉骆蓝游辛靳柴蒙鲍喻祁蒲滕屈饶牟艾穆卓缪褚娄窦戚岑黎段乔赖易高任萧洪郎郁桑"
 )
-_SUFFIXES = "率性者员生院所部局委组会费案权版剂药症病学奖刊室站网馆厂队"
-_BODIES = ("大学", "学院", "医院", "研究院", "研究所", "中学", "公司", "集团", "学报")
+_SUFFIXES = "率性者员生院部局委组费案权版剂症病奖室网馆厂队"
+_BODIES = ("大学", "学院", "医院", "美院", "医大", "科大", "师大", "农大", "中学", "公司", "集团", "学报")
 
 
 class Candidates(NamedTuple):
@@ -75,9 +77,19 @@ class _Words:
 
     def joined(self, with_next: NDArray[np.bool_]) -> "_Words":
         """Join the marked words to the next. Words across a space stay apart, and so do the user's words."""
-        user = np.isin(self.starts, self.block.starts[self.block.from_user])
+        user = self.from_user()
         parted = ~with_next | (self.ends[:-1] != self.starts[1:]) | user[:-1] | user[1:]
         return _Words(self.block, self._model, self.starts[np.r_[True, parted]], self.ends[np.r_[parted, True]])
+
+    def trimmed(self, marked: NDArray[np.bool_]) -> "_Words":
+        """Drop the first character of the marked words, unless they are the user's."""
+        return _Words(self.block, self._model, self.starts + (marked & ~self.from_user()), self.ends)
+
+    def from_user(self) -> NDArray[np.bool_]:
+        return np.isin(self.starts, self.block.starts[self.block.from_user])
+
+    def openings(self) -> "_Words":
+        return _Words(self.block, self._model, self.starts, self.starts + 2)
 
     def runs(self, parts: int) -> "_Words":
         """Every span of so many words in a row."""
@@ -102,15 +114,38 @@ def _join_entries(words: _Words) -> _Words:
 
 
 def _join_names(words: _Words) -> _Words:
-    """王/小明 and 王/某某, 东岭/大学, and a noun with its suffix."""
+    """王/小明 and 王/某某, 东岭/理工/大学, and a noun with its suffix."""
     plain = words.han & ~words.stopped & (words.column("term") == 0)
-    rare = words.column("frequency") < 8
-    given = plain & (words.sizes == 2) & (words.tagged("", "nr", "nrfg") | (rare & words.tagged("nz", "ns", "nrt")))
-    masked = words.block.characters.shapes[words.starts] == ord("某")
-    person = words.one_of(_SURNAMES)[:-1] & (given | (masked & (words.sizes <= 2)))[1:]
-    body = (plain & (words.sizes > 1) & words.tagged(*_PLACE_TAGS))[:-1] & (_bodies().find(words.keys) > 0)[1:]
-    suffixed = (words.han & (words.sizes == 2) & words.content())[:-1] & words.one_of(_SUFFIXES)[1:]
-    return words.joined(person | body | suffixed)
+    frequency, pair, single = words.column("frequency"), words.sizes == 2, words.sizes == 1
+    surname = words.one_of(_SURNAMES) | (single & words.tagged("nr") & (frequency < _COMMON_CHARACTER))
+    given = plain & (
+        (pair & (words.tagged("", "nr", "nrfg") | (words.content() & (frequency < _COMMON_WORD))))
+        | (single & words.content() & (frequency < _COMMON_CHARACTER))
+    )
+    initials = words.block.characters.shapes[words.starts]
+    masked = (initials == ord("某")) & (single | pair)
+    with_next = surname[:-1] & (given | masked)[1:]
+    cut_short = pair & plain & words.tagged("", "nr") & np.isin(initials, code_points(_SURNAMES))
+    with_next |= cut_short[:-1] & (given & single)[1:]
+
+    endings = words.block.characters.hasher.keys(words.ends - 2, words.ends)
+    body = _bodies().find(endings) > 0
+    named = (words.sizes > 3) & words.openings().tagged("ns", "nr", "nz")  # 北京大学 is complete, and 理工大学 is not
+    place = plain & ~single & ~body & words.tagged(*_PLACE_TAGS)
+    with_next |= place[:-1] & (body & ~named)[1:]
+    with_field = place[:-2] & (plain & ~single & ~body & words.tagged("n", "j"))[1:-1] & (body & pair)[2:]
+    with_next[:-1] |= with_field
+    with_next[1:] |= with_field
+
+    with_next |= (words.han & ~single & words.content())[:-1] & words.one_of(_SUFFIXES)[1:]
+    return words.joined(with_next)
+
+
+def _trim_passives(words: _Words) -> _Words:
+    """Headlines say 被指 and 被曝 before a charge. The treebank does not, so 指 and 曝 stick to what follows them."""
+    shapes = words.block.characters.shapes
+    stuck = (shapes[words.starts - 1] == ord("被")) & np.isin(shapes[words.starts], code_points("指曝"))
+    return words.trimmed(stuck & (words.column("frequency") == 0) & (words.sizes > 1))
 
 
 def _readable(words: _Words) -> NDArray[np.bool_]:
@@ -135,11 +170,10 @@ def candidates(block: Block, model: WordsModel) -> Candidates:
     """The words of a block that may be keywords, in order."""
     words = _Words(block, model, block.starts, block.ends)
     if len(block.starts):
-        words = _join_names(_join_entries(words))
-    user = np.isin(words.starts, block.starts[block.from_user])
-    kept = (user | (words.content() & (words.sizes > 1) & (words.sizes <= _LONGEST))) & (user | _readable(words))
-    emphasis = np.select(
-        [user | (words.column("term") > 0), words.tagged("v", "a", "ad")], [_TERM_WEIGHT, _VERB_WEIGHT], 1
-    )
+        words = _join_names(_join_entries(_trim_passives(words)))
+    user = words.from_user()
+    kept = user | (words.content() & (words.sizes > 1) & (words.sizes <= _LONGEST) & _readable(words))
+    prized = user | (words.column("term") > 0) | words.tagged("nt")  # nt: an institution
+    emphasis = np.select([prized, words.tagged("v", "a", "ad")], [_TERM_WEIGHT, _VERB_WEIGHT], 1)
     weights = words.column("idf") * IDF_STEP * emphasis
     return Candidates(words.starts[kept], words.ends[kept], words.keys[kept], weights[kept])

@@ -49,7 +49,8 @@ def _groups(texts: Sequence[str]) -> Iterator[list[str]]:
 
 class _UserWords:
     def __init__(self, words: Iterable[str]) -> None:
-        cleaned = [" ".join(parts) for word in words if (parts := word.split())]
+        cleaned = [" ".join(parts) for parts in map(str.split, words)]
+        cleaned = [word for word in cleaned if len(word) > 1]  # one character is whole wherever it stands
         self._sizes = sorted({len(word) for word in cleaned})
         self._words = Lexicon.of(cleaned)
         self._openings = Lexicon.of([word[: self._sizes[0]] for word in cleaned])

@@ -1,8 +1,6 @@
 """Train the segmenter: `python -m mlcore.words.train --data DIR --output DIR`."""
 
 import argparse
-import gzip
-import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
+from mlcore.screening.training.data import read_lines
 from mlcore.text import code_points, fold_codes
 from mlcore.words import dictionary, lattice, rules
 from mlcore.words.features import BITS, Characters, gap_features, word_features
@@ -30,8 +29,7 @@ class Sentence(NamedTuple):
 
 
 def read_treebank(path: Path) -> list[Sentence]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [Sentence(row["text"], row["words"]) for row in map(json.loads, file)]
+    return [Sentence(row["text"], row["words"]) for row in read_lines(path)]
 
 
 def _matrix(features: Iterable[Indices]) -> Any:
@@ -79,7 +77,7 @@ def _choices(fold: _Fold, graph: lattice.Lattice) -> tuple[Any, list[int], list[
     wrong = counted[ends - 1] - counted[starts] + ~fold.cuts[ends]  # cuts missed, and cuts made in error
     pieces = list(lattice.candidates(graph))
     paths = [path for piece in pieces for path in piece]
-    members = np.concatenate(paths)
+    members = [arc for path in paths for arc in path]
     uses = sparse.csr_matrix(
         (np.ones(len(members)), members, np.cumsum([0, *map(len, paths)])), (len(paths), len(ends))
     )
@@ -91,7 +89,7 @@ def _fit_words(folds: Sequence[_Fold]) -> tuple[NDArray[np.float32], float]:
     """A softmax over each piece's paths. The lattices come from character models that never saw their fold."""
     choices = [_choices(fold, fold.graph(_fit_gaps([f for f in folds if f is not fold]))) for fold in folds]
     features = sparse.vstack([choice[0] for choice in choices], "csr")
-    sizes, best = (np.concatenate([choice[part] for choice in choices]) for part in (1, 2))
+    sizes, best = (np.array([n for choice in choices for n in choice[part]], np.int64) for part in (1, 2))
     firsts = np.cumsum(sizes) - sizes
     used = np.unique(features.indices)
     features = features[:, used]
