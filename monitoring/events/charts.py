@@ -88,7 +88,8 @@ def _links(events: Sequence[Event]) -> list[tuple[_Node, _Node]]:
     def institution(name: str) -> _Node:
         return _Node("institution", name, institution_url(name))
 
-    own, links = events[0].card["keywords"][:GRAPH_KEYWORDS], []
+    own = events[0].card["keywords"][:GRAPH_KEYWORDS]
+    links: list[tuple[_Node, _Node]] = []
     holders = Counter(word for event in events for word in event.card["keywords"])
     parents = dict(EventInstitution.objects.filter(event__in=events).exclude(parent="").values_list("name", "parent"))
     for event in events:
