@@ -40,6 +40,8 @@ INSTALLED_APPS = [
     "monitoring.events",
     "monitoring.watchlists",
     "monitoring.alerts",
+    "monitoring.audit",
+    "monitoring.cases",
     "monitoring.exports",
     "monitoring.dashboard",
     "monitoring.upkeep",
@@ -57,6 +59,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "monitoring.accounts.access.RoleMiddleware",
+    "monitoring.audit.middleware.AuditMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "opinion_portal.urls"

@@ -1,8 +1,11 @@
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import translation
 
 from monitoring.accounts.models import Role, User
+from monitoring.audit import guard
+from monitoring.audit.models import Entry
 from tests.processes import Portal
 from tests.services import Postgres, Redis
 
@@ -11,6 +14,20 @@ from tests.services import Postgres, Redis
 def _english():
     with translation.override("en"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def _audit_log_emptied(request):
+    """A test that commits is cleaned up by emptying every table, which the audit log refuses while it holds rows."""
+    marker = request.node.get_closest_marker("django_db")
+    commits = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if commits := commits or (marker and marker.kwargs.get("transaction")):
+        request.getfixturevalue("transactional_db")
+    yield
+    if commits:
+        guard.remove(connection)
+        Entry.objects.all().delete()
+        guard.install(connection)
 
 
 def _user(role):

@@ -1,0 +1,62 @@
+"""Lets a page be read while SQLite's one writer is busy: its entry waits in a file, and a chore stores it."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core import serializers
+from django.db import Error, connection, transaction
+
+from monitoring.audit.models import Entry
+from monitoring.core.database import chunks, exclusive, is_postgres
+
+logger = logging.getLogger(__name__)
+
+PATIENCE_MS = 30
+
+
+def _folder() -> Path:
+    return settings.DATA_DIR / "audit-waiting"
+
+
+@contextmanager
+def _impatient() -> Iterator[None]:
+    if is_postgres():
+        yield
+        return
+    connection.ensure_connection()
+    usual = connection.connection.execute("PRAGMA busy_timeout").fetchone()[0]
+    connection.connection.execute(f"PRAGMA busy_timeout = {PATIENCE_MS}")
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA busy_timeout = {usual}")
+
+
+def save_soon(entry: Entry) -> None:
+    try:
+        with _impatient():
+            entry.save()
+    except Error:
+        try:
+            _folder().mkdir(exist_ok=True)
+            unfinished = _folder() / f"{entry.token}.partial"
+            unfinished.write_text(serializers.serialize("json", [entry]), encoding="utf-8")
+            unfinished.replace(unfinished.with_suffix(".json"))
+        except OSError:
+            logger.exception("Not in the audit log: user %s, %s, %s", entry.user_id, entry.action, entry.what)
+
+
+def drain() -> None:
+    """Safe to kill: an entry that was stored before its file was deleted is known by its token."""
+    with exclusive("audit"):
+        for paths in chunks(sorted(_folder().glob("*.json")), 500):
+            with transaction.atomic():
+                for path in paths:
+                    if not Entry.objects.filter(token=path.stem).exists():
+                        for waiting in serializers.deserialize("json", path.read_bytes()):
+                            waiting.save()
+            for path in paths:
+                path.unlink()
