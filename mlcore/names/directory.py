@@ -22,6 +22,7 @@ _SHORT_ENDINGS = {
     "美术学院": ("美院",),
 }
 _HOSPITAL = re.compile(r"(?:医院|附[一二三四五六]?院|[一二三四五六七八九]院)$")
+_ACADEMY_INSTITUTE = re.compile("科学?院.+(?:所|研究院)$")
 _NUMBERED_HOSPITAL = re.compile(r"第?([一二三四五六七八九十])附?医?院$")
 _AFFILIATION = re.compile("医学院(?=附)|附属|附(?=[一二三四五六])")
 _LATIN_WORD = re.compile(r"[a-z0-9]{2}")
@@ -46,7 +47,7 @@ def _unit_key(unit: str) -> str:
 
 
 class Directory:
-    """Names are compared folded, so script, case and width do not matter. Of two entries of one name the first counts."""
+    """Names are compared whatever their script, case and width. Of two entries of one name the first counts."""
 
     def __init__(self, institutions: Iterable[Institution]) -> None:
         self._entries: dict[str, Institution] = {}
@@ -100,11 +101,11 @@ class Directory:
         return names[0] if len(names) == 1 else None
 
     def parent_of(self, written: str) -> str | None:
-        """The parent of an institution. A hospital that is not listed belongs to the university that starts its name."""
+        """An institution's parent. An unlisted hospital or institute belongs to the body that starts its name."""
         name = self.resolve(written)
         if name and self._entries[name].parent:
             return self._entries[name].parent
-        if is_hospital(written):
+        if is_hospital(written) or _ACADEMY_INSTITUTE.search(written):
             for length in self.heads(fold(written)):
                 # 南开医院 and 同济堂医院 only share a word with a university.
                 if length < len(written) and (length > 2 or written[1] == "大" or "附" in written):

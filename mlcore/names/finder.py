@@ -13,23 +13,30 @@ from mlcore.names.tags import Found
 from mlcore.names.wordlists import any_of
 from mlcore.text import Span, fold
 
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 _CORE = re.compile(r"\w(?:.*[\w)*×])?")
 _CAMPUS = re.compile(any_of(wordlists.CAMPUS_WORDS))
-_OTHER_PHRASE = re.compile(f"人大{any_of(wordlists.LEGISLATURE)}|武大[郎靖]|(?<=压力|亚历)山大|天大的|重大的")
-_LATIN_BEFORE = re.compile("[a-z] ?$")
+_OTHER_PHRASE = re.compile(
+    f"人大{any_of(wordlists.LEGISLATURE)}|武大[郎靖]|(?<=压力|亚历)山大|天大的|重大的"
+    f"|(?:{wordlists.REGION}|东北|西北|西南)大学生(?![物命态化殖理科])"
+)
+_LATIN_BEFORE = re.compile(r"[a-z] ?$|\d$")
 _LATIN_AFTER = re.compile(" ?[a-z]")
 _NAME_CHARACTER = r"(?:(?![某的了在是和与及等被将对向从到为有该这那各所家名位个两多一读上考去])[\u4e00-\u9fff])"
 _BY_SUFFIX = re.compile(
-    any_of(f"{wordlists.PROVINCES} {wordlists.CITIES}")
+    wordlists.REGION
     + rf"(?:[省市]|{_NAME_CHARACTER}{{2}})(?:第一|{_NAME_CHARACTER}){{0,6}}?(?:大学(?!生)|学院|医院|研究[所院](?!校))"
 )
 _AFFILIATED = re.compile(
-    rf"(?:{_NAME_CHARACTER}{{0,3}}医学[院部])?(?:附属|附[一二三]|第[一二三四五六七八九十])(?:第一|{_NAME_CHARACTER}){{0,8}}?医院"
-    "|附[一二三]?院|[一二三]附院"
+    rf"(?:{_NAME_CHARACTER}{{0,3}}医学[院部])?"
+    rf"(?:附属|附[一二三]|第[一二三四五六七八九十])"
+    rf"(?:第一|{_NAME_CHARACTER}){{0,8}}?医院"
+    "|附[一二三]?院|[一二三]附院|附[中小]|附属[中小]学"
 )
 _ENGLISH = re.compile(
     r"\b(?:University of (?:(?:North|South|New|Western|Southern) )?[A-Z][a-z]{1,20}+"
-    r"|(?:(?:North|South|New|San) )?(?!The |At |A )[A-Z][a-z]{1,20}+ (?:State |Medical |Normal )?University(?! of))(?![a-z])"
+    r"|(?:(?:North|South|New|San) )?(?!The |At |A )"
+    r"[A-Z][a-z]{1,20}+ (?:State |Medical |Normal )?University(?! of))(?![a-z])"
 )
 
 
@@ -81,7 +88,8 @@ def persons(entities: Iterable[Entity]) -> list[str]:
 def _entities(text: str, tagged: list[Found], directory: Directory, lexicon: Lexicon) -> list[Entity]:
     folded = fold(text)
     spans = _Spans(len(text))
-    spans.fill(filter(None, (_tidy(folded, found) for found in tagged)))
+    if _HAN.search(folded):
+        spans.fill(filter(None, (_tidy(folded, found) for found in tagged)))
     spans.widen(people.latin_names(text, folded))
     spans.fill(people.masked_names(folded, lexicon))
     _add_listed(spans, text, folded, directory, lexicon)
@@ -107,7 +115,7 @@ def _tidy(folded: str, found: Found) -> Found | None:
         _LATIN_BEFORE.search(folded, max(0, start - 2), start) or _LATIN_AFTER.match(folded, end)
     ):
         return None
-    if end - start == 2 and _OTHER_PHRASE.match(folded, start):
+    if found.type == "ORG" and end - start <= 4 and _OTHER_PHRASE.match(folded, start):
         return None
     return people.tidy(folded, found) if found.type == "PER" else found
 
@@ -137,7 +145,17 @@ def _is_meant(folded: str, span: Span, over: set[Found], lexicon: Lexicon) -> bo
     on_campus = _CAMPUS.match(folded, end) is not None
     if written in wordlists.EVERYDAY and not on_campus:
         return False
-    return lexicon.stands_alone(folded, span)
+    return lexicon.stands_alone(folded, span) or _as_its_students(folded, span, lexicon)
+
+
+def _as_its_students(folded: str, span: Span, lexicon: Lexicon) -> bool:
+    """A dictionary cuts 北大学生 as 北 and 大学生, though 北 alone means nothing there. In 东北大学生 it does."""
+    start, end = span
+    return (
+        end - start == 2
+        and folded.startswith("学生", end)
+        and lexicon.stands_alone(folded[max(0, start - 4) : end], Span(min(start, 4), min(start, 4) + 2))
+    )
 
 
 def _repeats(folded: str, found: set[Found]) -> Iterator[Found]:

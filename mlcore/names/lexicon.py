@@ -1,4 +1,4 @@
-"""A hashed dictionary of words with their classes and frequencies. It tells the tagger which words cover a character."""
+"""A hashed dictionary of words, with classes and frequencies. It tells the tagger which words cover a character."""
 
 from collections.abc import Mapping
 
@@ -76,7 +76,7 @@ class Lexicon:
         return features
 
     def stands_alone(self, folded: str, span: Span) -> bool:
-        """Whether the likeliest way to cut the text near `span` makes it a word: 北大 is one in 去北大, not in 东北大雪."""
+        """Whether the likeliest cut of the text makes `span` a word: 北大 is one in 去北大, not in 东北大雪."""
         left = max(0, span.start - _MARGIN)
         codes = code_points(folded[left : span.end + _MARGIN])
         weights = {(i, i + 1): 0 for i in range(len(codes))}

@@ -8,23 +8,22 @@ from functools import cached_property
 from mlcore.names import wordlists
 from mlcore.names.directory import Directory, Institution, is_hospital
 from mlcore.names.entity import Entity
-from mlcore.names.wordlists import any_of
+from mlcore.names.wordlists import REGION, any_of
 from mlcore.text import Span, fold
 
 _COUNTRY = any_of(wordlists.COUNTRIES)
-_REGION = any_of(f"{wordlists.PROVINCES} {wordlists.CITIES}")
 _OURS = re.compile("(?:中国|我国|国家|中华人民共和国)?")
 _ABROAD = re.compile(f"{_COUNTRY}(?:.{{1,6}}州)?")
-_AT_HOME = re.compile(f"(?:中国)?(?:{_REGION}[省市]?){{1,2}}")
-_SELF_CONTAINED = re.compile(f"(?:中国|国家|{_REGION})..")
-_ELSEWHERE = re.compile(f"(?:{_COUNTRY}|{_REGION}[省市]?|[省市县区])$")
+_AT_HOME = re.compile(f"(?:中国)?(?:{REGION}[省市]?){{1,2}}")
+_SELF_CONTAINED = re.compile(f"(?:中国|国家|{REGION})..")
+_ELSEWHERE = re.compile(f"(?:{_COUNTRY}|{REGION}[省市]?|[省市县区])$")
 _HAS_NAMESAKES = re.compile(
     "教育部|科技部|卫健委|卫生部|农业部|.{2}部|国务院|工程院|社科院|医科院|人大|基金委|自然科学基金委员?会?"
 )
 _UNIT = re.compile(
-    "(?:学院|书院|系|学部|研究[所院室]|实验室|中心|校区|分校|图书馆|委员会|党委|纪委|团委|[处部办司局组会所院科]|办公[室厅]|团队|官网|官方|方面)$"
+    "(?:学院|书院|系|学部|研究[所院室]|实验室|中心|校区|图书馆|委员会|党委|纪委|团委|[处部办司局组会所院科]|办公[室厅]|团队|官网|官方|方面)$"
 )
-_SCHOOL = re.compile("(?:附中|附小|中学|小学|幼儿园|出版社|公司|学报.*)$")
+_SEPARATE = re.compile("(?:附中|附小|中学|小学|幼儿园|分校|出版社|公司|学报.*)$")
 _UNIVERSITY = re.compile(".{2,}?(?:大学(?:.{2,8}分校)?|学院)")
 _WARD = re.compile("(?<=医院)(?!.*医院).+")
 _SITE = re.compile("(?:大学|学院|医院|研究[所院])$")
@@ -32,16 +31,19 @@ _OUTLET = re.compile(
     rf"^{any_of(wordlists.MEDIA)}$|(?:报|网|新闻|周刊|杂志社?|期刊|月刊|电视台|电台|卫视|频道|视频|通讯社|编辑部|客户端|公众号|财经|学报.*)$"
 )
 _BODY = re.compile(
-    "(?:[院所部局厅委会办署台馆系大]|大学|学校|中学|小学|[附一二三四]中|中心|实验室|分校|校区|政府|组织|出版社|理工|公司|集团|股份|银行"
+    "(?:[院所部局厅委会办署台馆系大]|大学|学校|中学|小学|[附一二三四]中|附小|中心|实验室|分校|校区|政府|组织|出版社|理工|公司|集团|股份|银行"
     "|科技|制药|药业|医药|生物|基因|医疗|智能|电子|汽车|能源)$"
 )
 _NAMELESS = re.compile(
     r"某|[,。、;:?!]|[一两多几\d] ?[所家]|一(?:大学|学院|医院|职院|中学|公司|三甲)|^[该本我各多两这一]"
+    "|^.{0,3}(?:学术|学位|伦理|学风|道德).{0,4}委员会$"
     "|^(?:校|院|省|市|县|区|联合)?(?:学术|学位|学风|伦理|道德|规范|调查|工作|专家|评审|答辩|纪委|党委|教务|科研|人事|编辑|编委|组委)"
     "|^(?:附属|第.|人民|中心|三甲|省级|中级|高级|职业|技术|知名|重点|国家|国内|国外|顶尖|双一流|师范|医科|理工|科技|生物|教育|985|211)*"
     "(?:大学|学院|医院|学校|中学|法院|研究[所院]|实验室|公司|教育[局厅]|公安局|派出所|政府|委员会|出版社|协会|学会)$"
 )
-_DEPARTMENT = re.compile(f"^{any_of(wordlists.DISCIPLINES)}(?:.*(?:学院|系|学部|实验室)|院)$")
+_DEPARTMENT = re.compile(
+    f"^{any_of(wordlists.DISCIPLINES)}(?:.*(?:学院|系|学部|实验室)|院)$|^(?!.*大学).{2, 8}与.{2, 8}学院$"
+)
 _ENGLISH = re.compile("universit|institut|hospital|college|academy")
 _ACADEMIC = re.compile(any_of(wordlists.CAMPUS_WORDS.replace(" 回应", "") + " 论文 学术 学院 高校 考研 学位"))
 _LEGISLATURE = re.compile(any_of(wordlists.LEGISLATURE))
@@ -52,7 +54,7 @@ _NEARBY = 40
 def institutions(text: str, entities: Sequence[Entity], directory: Directory) -> list[Entity]:
     """The universities, institutes, hospitals, companies and government bodies among `entities`, each spelling once.
 
-    A school is cut back to its university, and a hospital keeps its own name. Journals, media and platforms are left out.
+    A school is cut back to its university; a hospital keeps its name. Journals, media and platforms are left out.
     """
     linker = Linker(text, entities, directory)
     distinct: dict[str, Entity] = {}
@@ -100,7 +102,7 @@ class Linker:
                 return
             rest = self.folded[head.end : end]
             if self._is_own_body(head, end):
-                if not _OUTLET.search(rest):
+                if _looks_like_an_institution(self.folded[head.start : end]):
                     yield Span(head.start, end)
                 return
             if not (self.folded[head.start : head.end].endswith("人大") and _LEGISLATURE.match(self.folded, head.end)):
@@ -125,7 +127,7 @@ class Linker:
         name, rest = self.folded[head.start : head.end], self.folded[head.end : end]
         if not rest or name.isascii():
             return False
-        if is_hospital(rest) or _SCHOOL.search(rest):
+        if is_hospital(rest) or _SEPARATE.search(rest):
             return True
         if name.endswith(("科院", "科学院")) and rest.endswith(("所", "研究院")):
             return True
@@ -209,5 +211,5 @@ def _may_follow(prefix: str, name: str, entry: Institution) -> bool:
 
 
 def _region(name: str) -> str:
-    match = re.match(_REGION, name)
+    match = re.match(REGION, name)
     return match[0] if match else ""

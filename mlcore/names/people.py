@@ -22,11 +22,13 @@ _EPONYM = re.compile("氏?(?:综合[征症]|症|定律|猜想|方程|奖(?!学�
 _EPONYMS = re.compile("阿尔[茨兹]海默|帕金森|诺贝尔")
 _LATIN_WORD = r"[A-Z](?:[a-zà-ÿ]{1,20}+(?:-?[A-Z][a-zà-ÿ]{1,20}+|-[a-z]{1,20}+)?|'[A-Z][a-z]{1,20}+)"
 _LATIN_RUN = re.compile(
-    rf"(?<![A-Za-z0-9])(?:(?:{_LATIN_WORD} |[A-Z]\. ?|[A-Z] )(?:(?:van|von|de|der|da) ){{0,2}}){{0,7}}{_LATIN_WORD}(?![A-Za-z0-9])"
+    rf"(?<![A-Za-z0-9])(?:(?:{_LATIN_WORD} |[A-Z]\. ?|[A-Z] )(?:(?:van|von|de|der|da) ){{0,2}}){{0,7}}"
+    rf"{_LATIN_WORD}(?![A-Za-z0-9])"
 )
 _LATIN_TOKEN = re.compile(r"[^ .]+")
+_ROLES = "教授 博士 博士生 院士 作者 学家 学者 专家 研究员 校长 院长 所长 主任 得主 主编 导师 打假人 创始人"
 _ROLE_BEFORE = re.compile(
-    rf"(?:{any_of('教授 博士 博士生 院士 作者 学家 学者 专家 研究员 校长 院长 所长 主任 得主 主编 导师 打假人 创始人')}[ :,]?"
+    rf"(?:{any_of(_ROLES)}[ :,]?"
     r"|\b(?:dr|prof|professor|mr|ms)\.? )$"
 )
 _ROLE_AFTER = re.compile(" ?" + any_of("教授 博士 院士 等人 课题组 研究员 本人 先生 女士"))
@@ -49,9 +51,13 @@ def tidy(folded: str, found: Found) -> Found | None:
     name = folded[start:end]
     if _EPONYM.match(folded, end) or (_EPONYMS.match(folded, start) and "·" not in name):
         return None
-    if _SOME_DAY.fullmatch(name) or (name.isascii() and (len(name) < 2 or not _NOT_NAMES.isdisjoint(name.split()))):
+    if _SOME_DAY.fullmatch(name) or (name.isascii() and not _could_be_latin_name(name)):
         return None
     return Found(start, end, "PER")
+
+
+def _could_be_latin_name(name: str) -> bool:
+    return len(name) > 1 and _NOT_NAMES.isdisjoint(name.split()) and not re.search(r"\d|^.-", name)
 
 
 def masked_names(folded: str, lexicon: Lexicon) -> Iterator[Found]:

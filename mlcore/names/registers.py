@@ -27,7 +27,7 @@ class RegisterError(ValueError):
 
 
 def from_ministry_rows(rows: Iterable[Sequence[object]]) -> list[Institution]:
-    """Read 全国普通高等学校名单 as published: title rows, a header, then schools under a heading row for each province."""
+    """Read 全国普通高等学校名单 as published: titles, a header, then schools under a heading for each province."""
     table = (["".join(str(cell or "").split()) for cell in row] for row in rows)
     header = next((row for row in table if "学校名称" in row), None)
     if header is None:

@@ -14,7 +14,7 @@ TYPES: tuple[EntityType, ...] = ("PER", "ORG", "LOC")
 BEGIN, INSIDE, END, SINGLE = range(4)
 TAGS = 1 + 4 * len(TYPES)
 LONGEST_SPAN = 40
-_HOPELESS = 4.0  # A tag that scores this far below O does not start a span.
+_HOPELESS = 4.0  # A tag that scores this far below a character's best is not tried.
 
 
 class Found(NamedTuple):
@@ -38,21 +38,22 @@ def encode(length: int, spans: Iterable[Found]) -> NDArray[np.int64]:
 def decode(scores: NDArray[np.float32], starts: NDArray[np.int64]) -> list[list[Found]]:
     """Each text's spans, from the tag scores of a `Batch`.
 
-    A span gains what its tags score above O, and the spans that gain most together are chosen. That is the Viterbi path,
-    but only likely spans are looked at, and they all grow together, so there is no Python loop over characters.
+    A span gains what its tags score above O, and the spans that gain most together are chosen. That is the Viterbi
+    path, but only likely spans are looked at, and they all grow together, so no Python loop runs over characters.
     """
     gains = (scores[:, 1:] - scores[:, :1]).reshape(len(scores), len(TYPES), 4)
+    gains[(scores[:, 1:] < scores.max(1, keepdims=True) - _HOPELESS).reshape(gains.shape)] = -np.inf
     gains[starts[1:] - 1] = -np.inf
     first, kinds = np.nonzero(gains[:, :, SINGLE] > 0)
     candidates = [(gains[first, kinds, SINGLE], first, first + 1, kinds)]
-    first, kinds = np.nonzero(gains[:, :, BEGIN] > -_HOPELESS)
+    first, kinds = np.nonzero(np.isfinite(gains[:, :, BEGIN]))
     total = gains[first, kinds, BEGIN]
     for offset in range(1, LONGEST_SPAN):
         closed = total + gains[first + offset, kinds, END]
         good = closed > 0
         candidates.append((closed[good], first[good], first[good] + offset + 1, kinds[good]))
         inside = gains[first + offset, kinds, INSIDE]
-        alive = inside > -_HOPELESS
+        alive = np.isfinite(inside)
         first, kinds, total = first[alive], kinds[alive], (total + inside)[alive]
         if not len(first):
             break

@@ -17,7 +17,7 @@ from mlcore.names.training import corpora, student
 from mlcore.names.training.swaps import Swapper
 from mlcore.names.training.teacher import Teacher
 
-ROUNDS = 20
+ROUNDS = 22
 
 
 def teach(data: Path, until: date) -> tuple[list[student.Lesson], dict[str, torch.Tensor]]:

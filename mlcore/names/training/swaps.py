@@ -13,8 +13,8 @@ _FIELDS = (
     "理工 科技 师范 医科 工业 农业 财经 工程 交通 中医药 外国语 职业技术 文理 艺术 工商 警察 航空 海洋 民族 应用技术"
 )
 _BODIES = (
-    "市人民医院 市第一人民医院 市第二医院 市中心医院 市中医院 省肿瘤医院 市妇幼保健院 省教育厅 市卫健委 省科技厅 省农业科学院 "
-    "市疾控中心 市教育局 省社会科学院 生物技术研究所 先进材料研究院 市纪委监委"
+    "市人民医院 市第一人民医院 市第二医院 市中心医院 市中医院 省肿瘤医院 市妇幼保健院 省教育厅 市卫健委 省科技厅 "
+    "省农业科学院 市疾控中心 市教育局 省社会科学院 生物技术研究所 先进材料研究院 市纪委监委"
 )
 _HOSPITALS = "附属医院 第一附属医院 附属第二医院 附属口腔医院 附属儿童医院 医学院附属第三医院"
 _TRADES = "生物 制药 药业 科技 医疗 基因 集团 智能 医药 生物科技有限公司"
@@ -35,6 +35,9 @@ class Swapper:
         people = [word for word, (kind, _) in words.items() if kind == "nr"] + self.seen["PER", False] * 3
         self.given = [name[1:] for name in people if len(name) == 3 and name[0] in wordlists.SURNAMES]
         self.foreign = [word for word, (kind, _) in words.items() if kind == "nrt" and 2 < len(word) < 6]
+        self.foreign += [
+            part for name in self.seen["PER", False] if "·" in name for part in name.split("·") if len(part) > 1
+        ] * 3
         self.towns = [word for word, (kind, count) in words.items() if kind == "ns" and len(word) == 2 and count > 20]
         self.towns += (wordlists.PROVINCES + " " + wordlists.CITIES).split() * 10
         self.full = [entry.name for entry in institutions]
@@ -54,7 +57,12 @@ class Swapper:
         return surname + rng.choices(forms, [30, 22, 31, 5, 4, 6, 1, 1])[0]
 
     def _foreign(self) -> str:
-        return "·".join(self.rng.choices(self.foreign, k=self.rng.choice([1, 1, 2])))
+        """A transliterated name. Most are spliced from two, since most in real text are in no dictionary."""
+        rng = self.rng
+        parts = [rng.choice(self.foreign) for _ in range(rng.choice([1, 1, 2]))]
+        return "·".join(
+            part if rng.random() < 0.3 else part[:2] + rng.choice(self.foreign)[-rng.randint(1, 2) :] for part in parts
+        )
 
     def _latin(self) -> str:
         first, second = self._pick(wordlists.GIVEN_NAMES), self._pick(wordlists.GIVEN_NAMES)

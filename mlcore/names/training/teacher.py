@@ -101,7 +101,7 @@ class Teacher(torch.nn.Module):
         return [labels[i] for i in range(len(texts))]
 
     def embeddings(self) -> dict[str, torch.Tensor]:
-        """BERT's vector for each folded character that it knows, for a space and a text's end, and under "" for the rest."""
+        """BERT's vector for each folded character that it knows, and under "" for the rest."""
         pieces = {piece: piece for piece in self.vocabulary if len(piece) == 1 and piece == fold(piece) < "\uffff"}
         pieces |= {"": "[UNK]", "\0": "[SEP]", "\n": "[SEP]", " ": "[PAD]", "“": "「", "”": "」", "—": "-", "…": "⋯"}
         vectors = self.bert.get_input_embeddings().weight
