@@ -26,6 +26,7 @@ MENU = [
         [
             ("posts:search", _("Posts")),
             ("imports:index", _("Import")),
+            ("sources:list", _("Sources")),
         ],
     ),
     (

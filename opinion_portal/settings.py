@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "monitoring.cases",
     "monitoring.exports",
     "monitoring.dashboard",
+    "monitoring.sources",
     "monitoring.upkeep",
     "annotation",
 ]

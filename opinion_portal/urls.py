@@ -18,6 +18,7 @@ urlpatterns = [
     path("watchlist/", include("monitoring.watchlists.urls")),
     path("posts/", include("monitoring.posts.urls")),
     path("imports/", include("monitoring.imports.urls")),
+    path("sources/", include("monitoring.sources.urls")),
     path("export/", include("monitoring.exports.urls")),
     path("", include("annotation.urls")),
     path("backups/", include("monitoring.upkeep.urls")),

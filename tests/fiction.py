@@ -1,11 +1,14 @@
 """Fictional posts, people and institutions, and short ways to get them into the portal."""
 
 import json
+from email.utils import formatdate
 
 from monitoring.imports import services
 from monitoring.imports.models import Import
 from monitoring.jobs.models import Job
 from monitoring.jobs.services import claim, run_claimed, run_here
+
+_STARTED = formatdate(usegmt=True)
 
 CASE = [
     {"id": "a1", "text": "东岭大学教授何启明被学生实名举报论文数据造假", "published_at": "2024-03-01 09:00"},
@@ -46,3 +49,10 @@ def run_jobs():
     while job := Job.objects.filter(state=Job.State.QUEUED).order_by("pk").first():
         assert claim(job)
         run_claimed(job)
+
+
+def rss(*texts):
+    """A feed whose entries were all published as the tests began."""
+    entry = "<item><title>{0}</title><link>https://news.example/{1}</link><pubDate>{2}</pubDate></item>"
+    entries = "".join(entry.format(text, number, _STARTED) for number, text in enumerate(texts))
+    return f'<?xml version="1.0" encoding="utf-8"?><rss version="2.0"><channel><title>虚构</title>{entries}</channel></rss>'

@@ -1,6 +1,8 @@
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -63,3 +65,7 @@ def tidy_up() -> None:
     for origin in idle.exclude(state=State.STORING):
         services.forget_upload(origin)
     Import.objects.filter(state=State.PREVIEW, path="").delete()
+    for path in (settings.DATA_DIR / "uploads").glob("*"):  # left by a process that was killed
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < (now - 7 * UPLOADS_KEPT).timestamp():
+                path.unlink()

@@ -139,10 +139,10 @@ def run_claimed(job: Job, show: registry.Progress = registry.no_progress) -> Non
     _held(job).update(finished_at=timezone.now(), **ending)
 
 
-def run_here(job: Job, show: registry.Progress = registry.no_progress) -> Any:
-    """Run the job in this process, or wait for whoever holds it. Returns its result, or raises its error."""
+def wait_for(job: Job, show: registry.Progress = registry.no_progress, *, or_run: bool = False) -> Any:
+    """Returns the job's result, or raises its error."""
     while not job.finished:
-        if claim(job):
+        if or_run and claim(job):
             run_claimed(job, show)
         else:
             time.sleep(REPORT_SECONDS)
@@ -151,3 +151,8 @@ def run_here(job: Job, show: registry.Progress = registry.no_progress) -> Any:
     if job.state != Job.State.DONE:
         raise PortalError(job.error)
     return job.result
+
+
+def run_here(job: Job, show: registry.Progress = registry.no_progress) -> Any:
+    """Run the job in this process, or wait for whoever holds it."""
+    return wait_for(job, show, or_run=True)

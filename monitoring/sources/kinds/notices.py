@@ -1,0 +1,117 @@
+"""An official page that lists notices and has no feed. Each new link is read in full."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from urllib.parse import urldefrag, urljoin, urlsplit
+
+import trafilatura
+from django.utils.translation import gettext as _
+
+from monitoring import outbound
+from monitoring.core.errors import PortalError
+from monitoring.reading import MAX_TEXT_LENGTH, from_records
+from monitoring.sources import intake
+from monitoring.sources.models import Item, Source
+
+LINKS_A_CHECK = 30
+MOST_LINKS = 500
+ATTEMPTS = 3
+SHORTEST_TITLE = 8
+
+_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
+_DATELINE = re.compile(r"(?:发布|发表|发文|来源|日期|时间)[^\d]{0,12}" + _DATE.pattern)
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|wps|ofd|zip|rar|jpe?g|png)$", re.IGNORECASE)
+_LINKS = "//a[@href][not(ancestor::nav or ancestor::footer)]"
+
+check = outbound.check_url
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    title: str
+    day: date | None
+
+
+def _day(found: re.Match[str] | None) -> date | None:
+    with suppress(ValueError):
+        return date(*map(int, found.groups())) if found else None
+    return None
+
+
+def _link(anchor: Any, base: str) -> Link:
+    """A list gives each notice's date beside its link, in the same row."""
+    words = " ".join(anchor.text_content().split())
+    rows = anchor.xpath("ancestor::*[self::li or self::tr or self::dd][1]")
+    row = " ".join((rows[0] if rows else anchor).itertext())
+    title = " ".join(anchor.get("title", "").split())
+    title = title if len(title) >= SHORTEST_TITLE else words
+    dates = list(_DATE.finditer(row if words == title and _DATE.search(words[-12:]) else row.replace(title, "")))
+    url = urldefrag(urljoin(base, anchor.get("href").strip())).url
+    return Link(url, title, _day(dates[0]) if len(dates) == 1 else None)
+
+
+def links(page: outbound.Reply, only_with: str = "") -> list[Link]:
+    """Links with a title-like text. Those with a date beside them are the list; with none, those on the same site."""
+    tree, found = trafilatura.load_html(page.body), {}
+    for anchor in [] if tree is None else tree.xpath(_LINKS)[: MOST_LINKS * 4]:
+        with suppress(ValueError):
+            link = _link(anchor, urljoin(page.url, next(iter(tree.xpath("//base/@href")), "")))
+            usable = link.url.startswith(("http://", "https://")) and link.url != page.url and len(link.url) <= 1000
+            if usable and len(link.title) >= SHORTEST_TITLE and only_with in f"{link.url} {link.title}":
+                found.setdefault(link.url, link)
+    site = urlsplit(page.url).netloc
+    dated = [link for link in found.values() if link.day]
+    return (dated or [link for link in found.values() if only_with or urlsplit(link.url).netloc == site])[:MOST_LINKS]
+
+
+def _body(link: Link) -> tuple[str, date | None]:
+    if _DOCUMENT.search(urlsplit(link.url).path):
+        return "", None
+    reply = outbound.fetch(link.url)
+    if not reply.ok:
+        raise intake.Refused(reply)
+    tree = trafilatura.load_html(reply.body)
+    if tree is None:
+        return "", None
+    stated = " ".join(tree.xpath("//meta[@name='PubDate' or @property='article:published_time']/@content"))
+    day = _day(_DATE.search(stated) or _DATELINE.search(tree.text_content()))
+    return trafilatura.extract(tree, include_comments=False, favor_recall=True) or "", day
+
+
+def _record(link: Link, body: str, day: date | None) -> dict[str, Any]:
+    text = body if link.title.rstrip(".…") in body[:300] else f"{link.title}\n{body}".strip()
+    day = link.day or day
+    return {"text": text[:MAX_TEXT_LENGTH], "url": link.url, "published_at": day and day.isoformat()}
+
+
+def _read(source: Source, link: Link, item: Item) -> None:
+    """A notice that cannot be opened is tried again, and in the end stored by its title, so that it is not missed."""
+    item.attempts += 1
+    try:
+        body, day = _body(link)
+    except PortalError:
+        if item.attempts < ATTEMPTS:
+            item.save()
+            return
+        body, day = "", None
+    intake.take_in(source, from_records([_record(link, body, day)]))
+    item.version = "read"
+    item.save()
+
+
+def collect(source: Source) -> None:
+    unread = source.items.filter(version="")
+    with intake.changed_page(source, regardless=unread.exists()) as page:
+        if page is None:
+            return
+        listed = {link.url: link for link in links(page, source.only_links_with)}
+        if not listed:
+            raise PortalError(_("No list of notices was found on this page. It may need a browser to show it."))
+        Item.objects.bulk_create((Item(source=source, key=url) for url in listed), ignore_conflicts=True)
+        unread.exclude(key__in=listed).delete()
+        for item in unread.order_by("attempts", "pk")[:LINKS_A_CHECK]:
+            _read(source, listed[item.key], item)
