@@ -24,8 +24,8 @@ _LATIN_BEFORE = re.compile(r"[a-z] ?$|\d$")
 _LATIN_AFTER = re.compile(" ?[a-z]")
 _NAME_CHARACTER = r"(?:(?![某的了在是和与及等被将对向从到为有该这那各所家名位个两多一读上考去])[\u4e00-\u9fff])"
 _BY_SUFFIX = re.compile(
-    wordlists.REGION
-    + rf"(?:[省市]|{_NAME_CHARACTER}{{2}})(?:第一|{_NAME_CHARACTER}){{0,6}}?(?:大学(?!生)|学院|医院|研究[所院](?!校))"
+    f"{wordlists.REGION}(?:[省市]?{any_of(wordlists.FIELDS)}{{1,3}}(?:大学(?!生)|学院)"
+    f"|[省市](?:第[一二三四五六七八九十])?{any_of('人民 中心 中 肿瘤 儿童 口腔 胸科 立')}?医院)"
 )
 _AFFILIATED = re.compile(
     rf"(?:{_NAME_CHARACTER}{{0,3}}医学[院部])?"
@@ -93,7 +93,7 @@ def _entities(text: str, tagged: list[Found], directory: Directory, lexicon: Lex
     spans.widen(people.latin_names(text, folded))
     spans.fill(people.masked_names(folded, lexicon))
     _add_listed(spans, text, folded, directory, lexicon)
-    spans.fill(Found(*match.span(), "ORG") for match in _BY_SUFFIX.finditer(folded))
+    spans.widen(Found(*match.span(), "ORG") for match in _BY_SUFFIX.finditer(folded))
     spans.widen(Found(*match.span(), "ORG") for match in _ENGLISH.finditer(text))
     for found in sorted(spans.all):
         if found.type == "ORG" and folded[found.end - 1] in "学院大" and (unit := _AFFILIATED.match(folded, found.end)):

@@ -9,9 +9,6 @@ from mlcore.names.directory import Institution, is_hospital
 from mlcore.names.tags import Found
 from mlcore.names.training.corpora import Sample
 
-_FIELDS = (
-    "理工 科技 师范 医科 工业 农业 财经 工程 交通 中医药 外国语 职业技术 文理 艺术 工商 警察 航空 海洋 民族 应用技术"
-)
 _BODIES = (
     "市人民医院 市第一人民医院 市第二医院 市中心医院 市中医院 省肿瘤医院 市妇幼保健院 省教育厅 市卫健委 省科技厅 "
     "省农业科学院 市疾控中心 市教育局 省社会科学院 生物技术研究所 先进材料研究院 市纪委监委"
@@ -76,7 +73,7 @@ class Swapper:
         forms = [
             rng.choice(self.full),
             rng.choice(self.short),
-            town + self._pick(_FIELDS) + self._pick("大学 学院"),
+            town + self._pick(wordlists.FIELDS) + self._pick("大学 学院"),
             town + self._pick("大学 学院"),
             town + self._pick(_BODIES),
             rng.choice(self.foreign) + "大学",
