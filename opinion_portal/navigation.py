@@ -17,6 +17,7 @@ MENU = [
             ("dashboard:index", _("Dashboard")),
             ("alerts:inbox", _("Alerts")),
             ("events:list", _("Events")),
+            ("reports:list", _("Reports")),
             ("institutions:list", _("Institutions")),
             ("watchlists:index", _("Watchlist")),
         ],

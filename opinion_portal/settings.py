@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "monitoring.alerts",
     "monitoring.audit",
     "monitoring.cases",
+    "monitoring.reports",
     "monitoring.exports",
     "monitoring.dashboard",
     "monitoring.sources",

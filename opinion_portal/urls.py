@@ -16,6 +16,7 @@ urlpatterns = [
     path("institutions/", include("monitoring.institutions.urls")),
     path("alerts/", include("monitoring.alerts.urls")),
     path("watchlist/", include("monitoring.watchlists.urls")),
+    path("reports/", include("monitoring.reports.urls")),
     path("posts/", include("monitoring.posts.urls")),
     path("imports/", include("monitoring.imports.urls")),
     path("sources/", include("monitoring.sources.urls")),

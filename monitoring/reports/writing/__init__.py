@@ -1,0 +1,1 @@
+"""Turns events into the prose, tables and charts of a report."""

@@ -1,0 +1,153 @@
+"""The special report (专报) on one event."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import islice
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from mlcore.risk import WAVE_DAYS, PostFacts
+from monitoring.cases import clearances
+from monitoring.core.errors import PortalError
+from monitoring.events import wording
+from monitoring.events.choices import Level, Stage, Status
+from monitoring.events.models import Event
+from monitoring.reports.writing import material, phrases, sections
+from monitoring.reports.writing.draft import Draft
+from monitoring.reports.writing.story import Story
+
+OPINIONS = 4
+REASONS = 4
+
+
+def _overview(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> None:
+    draft, event = story.draft, story.event
+    draft.heading(_("Overview of the matter"))
+    story.add_clearance()
+    values = {"title": phrases.quoted(story.title), "today": phrases.day(timezone.localdate())}
+    values |= {"posts": phrases.posts(len(posts)), "level": phrases.level(event.risk_level)}
+    if days:
+        opening = _("From %(day)s, posts appeared on %(title)s.") % (values | {"day": phrases.day(min(days))})
+    else:
+        opening = _("Undated posts appeared on %(title)s.") % values
+    draft.say(opening, story.allegation(), "" if story.clearance else story.progress())
+    draft.say(
+        _("By %(today)s, %(posts)s had been collected, and the risk stands at %(level)s.") % values,
+        _("The matter touches our institution.") if event.about_us else "",
+        _("No link to our institution has been found.") if not event.about_us and sections.knows_us() else "",
+    )
+
+
+def _course(story: Story) -> None:
+    draft = story.draft
+    draft.heading(_("Cause and course"))
+    first = story.usable.select_related("post").order_by(F("post__published_at").asc(nulls_last=True), "pk")[0]
+    opening = material.excerpt(first)
+    draft.say(
+        _("The earliest post collected reads: %(post)s.") % {"post": story.opinion(first, opening)},
+        _("It may not be the first anywhere."),
+        lead=_("First source. "),
+    )
+    grounds = {fact["text"]: fact["post"] for fact in story.facts if fact["slot"] in ("why", "how")}
+    new = [draft.quote(text, post) for text, post in grounds.items() if text not in opening + story.raw_title]
+    if new:
+        draft.say(phrases.clauses(map(phrases.quoted, new)), lead=_("What is alleged. "))
+    rows = [
+        [
+            phrases.day(step["day"]) if step["day"] > 0 else "—",
+            str(Stage(step["stage"]).label),
+            draft.quote(step["text"], step["post"]),
+        ]
+        for step in story.quotable(story.event.card["timeline"])
+    ]
+    if len(rows) > 1:
+        draft.table(
+            _("How the matter unfolded"), [_("Day first seen"), _("Progress reported"), _("What was posted")], rows, 2
+        )
+
+
+def _spread(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> None:
+    draft = story.draft
+    draft.heading(_("How it spread"))
+    if days:
+        first, last = date.fromordinal(min(days)), date.fromordinal(max(days))
+        (day, most), quiet = days.most_common(1)[0], (timezone.localdate() - last).days
+        peak = {"day": phrases.day(day, year=first.year != last.year), "posts": phrases.posts(most)}
+        draft.say(
+            _("The posts date from %(period)s.") % {"period": phrases.span(first, last)},
+            _("The busiest day was %(day)s, with %(posts)s.") % peak if first < last and most > 1 else "",
+            _("No new post has been seen for %(n)d days.") % {"n": quiet} if quiet > 2 else _("It is still current."),
+            lead=_("Trend. "),
+        )
+        if len(posts) > 1:
+            sections.trend(draft, posts, min(first, last - timedelta(days=6)), last)
+    sections.platforms(draft, posts)
+    sections.keywords(draft, material.keyword_counts(story.usable, [story.event]))
+
+
+def _views(story: Story) -> None:
+    story.draft.heading(_("What is being said"))
+    for heading, news in ((_("Media reports and statements"), True), (_("Users' views"), False)):
+        sample = [mention for mention in story.sample if material.reads_as_news(mention) == news]
+        story.draft.heading(heading, 2)
+        opinions = [story.opinion(*pair) for pair in islice(material.typical(sample), OPINIONS)]
+        story.draft.points(opinions or [_("None that is typical has been collected.")])
+
+
+def _assessment(story: Story) -> None:
+    draft, event = story.draft, story.event
+    draft.heading(_("Assessment and proposed response"))
+    past = event.cooled and event.peak_day
+    reasons = [each for each in (event.peak_reasons if past else event.risk_reasons) if each["points"] > 0]
+    grounds = phrases.clauses(wording.risk_reason(reason) for reason in reasons[:REASONS])
+    level = {"level": phrases.level(event.risk_level)}
+    peak = {"day": phrases.day(event.peak_day), "level": phrases.level(event.peak_level)} if event.peak_day else {}
+    draft.say(
+        _("The risk is assessed at %(level)s.") % level
+        if event.risk_override is None
+        else _("The office has set the risk at %(level)s.") % level,
+        _("It has cooled since %(day)s, when it reached %(level)s.") % peak if past else "",
+        _("The main factors: %(factors)s") % {"factors": grounds} if reasons else "",
+    )
+    dormant = event.last_day and (timezone.localdate() - event.last_day).days > WAVE_DAYS
+    if event.about_us:
+        points = story.advice(event.risk_level)
+    elif sections.knows_us() or story.clearance:
+        points = [_("No response is needed from us. Note how the matter is handled, and look for like risks here.")]
+    else:
+        points = [wording.suggested_response(event.risk_level)]
+    points.append(_("Protect the identities of the reporter and the accused, and draw no conclusion unchecked."))
+    if event.risk_level > Level.BLUE and not dormant:
+        points.append(_("Follow it daily, and report any major change at once."))
+    draft.points(points)
+
+
+def write(event: Event) -> Draft:
+    if event.status == Status.DISMISSED:
+        raise PortalError(_("This event was dismissed. Undo that first if it needs a report."))
+    usable = material.mentions(material.reportable().filter(pk=event.pk))
+    if not (posts := material.once_each(material.rows(usable))):
+        raise PortalError(_("This event has no post that a report may use."))
+    draft, days = Draft(), Counter(post.day for post in posts if post.day > 0)
+    draft.know([event])
+    story = Story(draft, event, usable, event.stage, clearances.of_events([event.pk]).get(event.pk))
+    draft.title = _("Report on online discussion of %(subject)s") % {"subject": story.subject()}
+    draft.event_count, draft.our_count = 1, int(event.about_us)
+    sections.unverified(draft)
+    _overview(story, posts, days)
+    _course(story)
+    _spread(story, posts, days)
+    _views(story)
+    draft.heading(_("Public feeling"))
+    sections.sentiment(draft, posts)
+    _assessment(story)
+    draft.heading(_("What this report covers"))
+    draft.say(
+        _("It rests on the posts collected for this matter. Reports are told from users' views by their wording."),
+        sections.live_sources(draft, event.last_day),
+    )
+    sections.method(draft)
+    return draft
