@@ -151,13 +151,12 @@ def test_every_method_trains_and_screens_on_the_usual_scale(db, no_events, clien
     if not METHODS[method].available:
         pytest.skip("the encoder is an optional extra")
     planted()
-    unseen = store(POSITIVES[:4]).posts
     settings = {"model": tiny_bert(tmp_path)} if method == "encoder" else QUICK.get(method)
     run = train(method, settings, activate="always")
     model = active_model()
     assert not Post.objects.exclude(model_stamp=model.stamp) and model.threshold == 0.5
-    ordinary = model.screener.score(NEGATIVES)
-    assert unseen.filter(flagged=True).count() >= 2 and (ordinary >= 0.5).mean() <= 0.1
+    ordinary, unseen = model.screener.score(NEGATIVES), store(POSITIVES).posts
+    assert unseen.filter(flagged=True).count() >= len(POSITIVES) / 2 and (ordinary >= 0.5).mean() <= 0.1
     assert method == "cascade" or (ordinary >= FLOOR).mean() <= 0.15
     page = client_of(admin).get(run.get_absolute_url()).text
     assert ("Word graph" in page) == (method == "neonet")
