@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mlcore import store
 from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Classifier, Progress, State, TrainingSet, stage
+from mlcore.examples import load_examples
 from mlcore.learning.correction import Lessons, fit_correction, fit_from_scratch
 from mlcore.screening import load_starter
 from mlcore.screening.fitting import Corpus
@@ -36,7 +37,7 @@ class Cascade(Classifier):
 
     def _fit(self, data: TrainingSet, progress: Progress) -> None:
         rng = np.random.default_rng(self.seed)
-        lessons = _lessons(data, rng)
+        lessons = _lessons(data, [] if self.from_scratch else [example.text for example in load_examples()], rng)
         progress(0.2)
         if self.from_scratch:
             self._model = fit_from_scratch(lessons, rng, stage(progress, 0.2, 1))
@@ -55,8 +56,11 @@ class Cascade(Classifier):
             self._model = replace(load_starter(), correction=Linear.restore(state, arrays))
 
 
-def _lessons(data: TrainingSet, rng: np.random.Generator) -> Lessons:
-    """One row for each distinct text: of copies, a positive wins, then a negative."""
+def _lessons(data: TrainingSet, reminders: list[str], rng: np.random.Generator) -> Lessons:
+    """One row for each distinct text: of copies, a positive wins, then a negative.
+
+    The `reminders` join as unlabelled texts. They hold the scores of the kinds of case that the office has not met.
+    """
     first: dict[str, int] = {}
     for row in np.argsort(-data.y, kind="stable").tolist():
         first.setdefault(data.texts[row], row)
@@ -69,7 +73,9 @@ def _lessons(data: TrainingSet, rng: np.random.Generator) -> Lessons:
         share = len(rows) / max(len(samples[-1]), 1) * (data.unlabelled_weight if label == UNLABELLED else 1)
         counts.append(np.full(len(samples[-1]), share))
     sample = data.take(np.concatenate(samples))
-    positive, groups = sample.y == POSITIVE, sample.groups
-    if len(np.unique(groups[positive])) < FEWEST_CASES:  # too few to hold any out, or to tell what they share
+    y = np.append(sample.y, np.full(len(reminders), UNLABELLED))
+    groups = np.append(sample.groups, -1 - np.arange(len(reminders)))
+    if len(np.unique(groups[y == POSITIVE])) < FEWEST_CASES:  # too few to hold any out, or to tell what they share
         groups = np.arange(len(groups))
-    return Lessons(Corpus(sample.texts), positive, sample.y != UNLABELLED, groups, np.concatenate(counts))
+    counts.append(np.ones(len(reminders)))
+    return Lessons(Corpus([*sample.texts, *reminders]), y == POSITIVE, y != UNLABELLED, groups, np.concatenate(counts))

@@ -12,7 +12,7 @@ from mlcore.screening.linear import Floats, Linear, sigmoid
 from mlcore.screening.model import Model, pool
 from mlcore.screening.units import Indices
 
-CORRECTION_PRIOR = Prior(hashed=1.5, concepts=0.1, bias=0.1)
+CORRECTION_PRIOR = Prior(hashed=1.5, concepts=0.02, bias=0.1)
 ANCHOR_WEIGHT = 0.3
 """What an unlabelled post weighs beside a labelled one, in holding its score where the starter put it."""
 SCRATCH_PRIOR = Prior(hashed=1.5, concepts=0.4)

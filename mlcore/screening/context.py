@@ -19,12 +19,12 @@ from mlcore.screening.linear import Floats, logit, sigmoid
 from mlcore.screening.units import FIRST_WORD, Indices, blocks, is_han, ranges
 
 WINDOW_DAYS = 14
-FLOOR = 0.001
+FLOOR = 0.0007
 """A post whose own score is lower neither lends nor borrows."""
 LEAST_TO_LEND = 0.1
 LEAD_CHARACTERS = 160
 """Only the start of a post is compared: that is where it says what it is about."""
-LENDERS_PER_WORD = 4
+LENDERS_PER_WORD = 6
 """For each word, only the strongest lenders are tried, which keeps a viral event from costing quadratic time."""
 RARITY_STEP = 0.25
 
@@ -103,7 +103,7 @@ def _shared(words: _Words, borrowers: Indices, hashes: Indices, lenders: Indices
 
 def _same_case(shared: Floats, own: Floats, days_apart: Indices) -> Floats:
     """The chance that a post is about its lender's case. The constants were fitted on out-of-fold scores."""
-    return sigmoid(0.3 + 3.2 * np.log1p(shared / 4) + 0.7 * logit(own) - 0.4 * np.log1p(days_apart))
+    return sigmoid(0.3 + 3.2 * np.log1p(shared / 4) + 0.55 * logit(own) - 0.4 * np.log1p(days_apart))
 
 
 def _borrow(words: _Words, days: Indices, own: Floats) -> tuple[Floats, Indices]:

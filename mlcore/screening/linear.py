@@ -3,6 +3,7 @@
 Weights are whole numbers, so sums are exact, and a text's score cannot depend on what else is in its batch.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -39,6 +40,11 @@ class Linear:
         whole = np.clip(np.rint(weights / STEP), -32767, 32767).astype(np.int16)
         whole[NOTHING] = 0
         return cls(whole[:BUCKETS], whole[BUCKETS:].reshape(MAX_CONCEPTS, MAX_CONCEPTS), bias)
+
+    @classmethod
+    def average(cls, models: Sequence["Linear"]) -> Self:
+        weights = np.mean([np.append(model.hashed, model.pairs) for model in models], axis=0) * STEP
+        return cls.from_weights(weights, float(np.mean([model.bias for model in models])))
 
     def unit_weights(self, block: Block) -> NDArray[np.int32]:
         """The summed weight of the hashed features that start at each unit."""

@@ -17,12 +17,16 @@ from mlcore.text import Span
 THRESHOLD = 0.5
 """Training shifts the scores so that the best threshold falls here."""
 
+_LONG = 16
+"""Length counts against a text only up to this many windows, or no paragraph could flag a long article."""
+
 
 def pooling_features(logits: Floats, first: Indices) -> list[Floats]:
     """What a text's score is made from: a constant, its best window, its length, and how far its start falls short."""
     best = np.maximum.reduceat(logits, first[:-1])
     lead = np.maximum(logits[first[:-1]], logits[np.minimum(first[:-1] + 1, first[1:] - 1)])
-    return [np.ones(len(best)), best, np.log(np.diff(first)), np.tanh((best - lead) / 4)]
+    length = np.log(np.minimum(np.diff(first), _LONG))
+    return [np.ones(len(best)), best, length, np.tanh((best - lead) / 4)]
 
 
 def pool(logits: Floats, first: Indices, weights: Sequence[float]) -> Floats:

@@ -26,6 +26,8 @@ LARGEST = 255
 """Inputs and kernels stay within this, so that their products sum to less than 2**24, and float32 holds them."""
 
 _RAMP = 2.0
+_BEHIND = 2.5
+"""A window this far behind its text's best will not decide the score, and is not read again."""
 _WINDOWS_AT_ONCE = 128
 
 
@@ -81,7 +83,9 @@ class Network:
 
     def refine(self, block: Block, logits: Floats) -> Floats:
         """The linear model's logits for the block's windows, with the likely ones blended with the network's."""
-        likely = np.flatnonzero(logits > GATE)
+        first = block.windows.first
+        best = np.repeat(np.maximum.reduceat(logits, first[:-1]), np.diff(first))
+        likely = np.flatnonzero(logits > np.maximum(GATE, best - _BEHIND))
         if not len(likely):
             return logits
         masks, logits = block.unit_masks(), logits.copy()

@@ -18,7 +18,8 @@ from mlcore.screening.units import Indices
 
 FOLDS = 4
 COPIES = 2
-WRITTEN_WEIGHT = {True: 0.3, False: 0.5}
+WEIGHTS = {("written", True): 0.3, ("written", False): 0.5, ("english", True): 0.3, ("english", False): 1.2}
+"""Beside 1 for a real post. English near misses weigh more, since no English stream supplies negatives."""
 _SEASON_DAYS = 91
 
 
@@ -86,8 +87,7 @@ def assemble(real: list[Post], short_names: list[str]) -> Dataset:
     posts = _with_all_names(real) + _written()
     groups, folds = _groups_and_folds(posts)
     weights = case_weights(groups) * [
-        0 if post.label is None else WRITTEN_WEIGHT[post.label] if post.source in ("written", "english") else 1
-        for post in posts
+        0 if post.label is None else WEIGHTS.get((post.source, post.label), 1) for post in posts
     ]
     named = np.flatnonzero([bool(post.persons or post.institutions) for post in posts]).repeat(COPIES)
     rng = Random(0)

@@ -8,25 +8,30 @@ from numpy.typing import NDArray
 from mlcore.screening.context import rarity_table, with_context
 from mlcore.screening.features import BUCKETS
 from mlcore.screening.fitting import Corpus, Prior, case_weights, choose_rows, fit_rows, lexicon_logits, logistic
-from mlcore.screening.linear import Floats, sigmoid
+from mlcore.screening.linear import Floats, Linear, sigmoid
 from mlcore.screening.model import THRESHOLD, Model, pool, pooling_features
 from mlcore.screening.training.dataset import FOLDS, Dataset
 from mlcore.screening.training.figures import figures
 from mlcore.screening.training.network import Characters, characters, encoder_table, fit_network
 from mlcore.screening.units import Indices
 
-PRIOR = Prior(hashed=1.7, concepts=0.5)
+JOINT = Prior(hashed=1.7, concepts=0.5)
+# Fitted together, concepts explain so much that the n-grams learn too little for posts that the lexicon misses.
+NGRAMS_ALONE, CONCEPTS_ALONE = Prior(hashed=3, concepts=0), Prior(hashed=0, concepts=0.4)
 ROWS = 30_000
-NETWORK_ROWS = 14_000
-_ROUNDS = 3
+NETWORK_ROWS = 18_000
+F1_SLACK = 0.02
+"""What F1 may lose for a lower threshold: a missed case costs an office more than a needless flag."""
 
 
 def _fit(corpus: Corpus, data: Dataset, weights: Floats, table: Characters) -> Model:
     """Each round picks its hard negatives, and each long positive's window, by the round before. Not yet calibrated."""
     rng = np.random.default_rng(0)
     logits = corpus.each(lexicon_logits)
-    for _ in range(_ROUNDS):
-        linear = fit_rows(corpus, choose_rows(corpus, logits, data.positive, weights, ROWS, rng), data.groups, PRIOR)
+    for priors in ([JOINT], [JOINT], [JOINT, JOINT, NGRAMS_ALONE, CONCEPTS_ALONE]):
+        samples = [choose_rows(corpus, logits, data.positive, weights, ROWS, rng) for _ in priors]
+        fitted = [fit_rows(corpus, rows, data.groups, prior) for rows, prior in zip(samples, priors, strict=True)]
+        linear = Linear.average(fitted)
         logits = corpus.each(linear.logits)
     rows = choose_rows(corpus, logits, data.positive, weights, NETWORK_ROWS, rng)
     # The network sees only likely windows when it scores, so an easy one need not stand for all its like.
@@ -61,7 +66,7 @@ def _final(data: Dataset, rows: Indices, logits: Floats, rarity: NDArray[np.uint
 
 
 def _best_shift(data: Dataset, logits: Floats, rarity: NDArray[np.uint8]) -> float:
-    """The shift that puts the stream's best F1 at THRESHOLD. F1 is jagged, so it is smoothed over nearby shifts."""
+    """The largest shift with about the best F1 at THRESHOLD on the stream. F1 is jagged, so it is smoothed."""
     rows = data.where("stream")
     weights = case_weights(data.groups[rows]) * [data.posts[row].label is not None for row in rows]
     truth = np.where(data.positive[rows], weights, 0)
@@ -71,7 +76,8 @@ def _best_shift(data: Dataset, logits: Floats, rarity: NDArray[np.uint8]) -> flo
     for shift in shifts:
         flagged = _final(data, rows, logits + shift, rarity) >= THRESHOLD
         f1.append(2 * truth[flagged].sum() / (truth.sum() + truth[flagged].sum() + errors[flagged].sum()))
-    return float(shifts[2:-2][np.argmax(np.convolve(f1, [1, 2, 3, 2, 1], mode="valid"))])
+    smooth = np.convolve(f1, np.array([1, 2, 3, 2, 1]) / 9, mode="valid")
+    return float(shifts[2:-2][smooth >= smooth.max() - F1_SLACK].max())
 
 
 def train_starter(data: Dataset, encoder: str) -> tuple[Model, NDArray[np.uint8], dict[str, dict[str, float]]]:
