@@ -80,7 +80,7 @@ class _Session(HTTPSession):
         listed = {self.host, f"{self.host}:{port}"} & set(settings.ALLOWED_PRIVATE_HOSTS)
         return self.adapters["listed:"] if listed else super().get_adapter(url)
 
-    def resolve_redirects(self, *args: Any, **kwargs: Any) -> Iterator[Any]:  # type: ignore[override]
+    def resolve_redirects(self, *args: Any, **kwargs: Any) -> Iterator[Any]:
         """Requests reads a redirect's whole body, however large, even when told not to follow it."""
         return iter(())
 

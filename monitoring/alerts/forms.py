@@ -11,7 +11,7 @@ from monitoring.outbound import MAX_URL_LENGTH, OutboundError, check_url
 from monitoring.ui.forms import any_of
 
 _KEPT = _("Saved. Leave it empty to keep it.")
-_PRIVATE_RULES = (Rule.DEADLINE, Rule.CHANNEL)
+_PRIVATE_RULES = (Rule.DEADLINE, Rule.CHANNEL, Rule.CASE)
 
 
 def _time_input() -> forms.TimeInput:
@@ -35,7 +35,7 @@ class AlertFilter(forms.Form):
         return alerts.filter(**{name: value for name, value in given.items() if value})
 
 
-class ChoicesForm(forms.ModelForm):  # type: ignore[type-arg]
+class ChoicesForm(forms.ModelForm):
     """What a channel wants, and when. By itself it is a user's own e-mail."""
 
     rules = forms.MultipleChoiceField(label=_("What to send"), widget=forms.CheckboxSelectMultiple, required=False)
@@ -130,7 +130,8 @@ class MailServerForm(forms.Form):
     username = forms.CharField(label=_("Mail account"), required=False, max_length=254)
 
     def __init__(self, *args: Any, saved: dict[str, Any], **kwargs: Any) -> None:
-        super().__init__(*args, initial={name: value for name, value in saved.items() if name != "password"}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = {name: value for name, value in saved.items() if name != "password"}
         self.saved = saved
         self.fields["password"] = _secret_field(
             _("Password or authorisation code"), "", saved=bool(saved.get("password")), required=False

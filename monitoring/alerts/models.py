@@ -23,6 +23,7 @@ class Rule(models.TextChoices):
     REPORT = "report", _("A report is ready")
     CLEARANCE = "clearance", _("Allegation cleared")
     CHANNEL = "channel", _("Alerts cannot be delivered")
+    CASE = "case", _("Case recovered")
 
 
 def _in_current_language(texts: dict[str, str]) -> str:

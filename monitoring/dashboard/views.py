@@ -25,7 +25,7 @@ YEARS_OFFERED = 4
 def _periods(events: EventQuerySet) -> list[tuple[str, str]]:
     """Shortcuts, as labels and query strings, to the periods that hold any events."""
     span, today = events.aggregate(first=Min("first_day"), last=Max("last_day")), timezone.localdate()
-    periods: list[tuple[str, dict[str, date]]] = [(_("All time"), {})]
+    periods: list[tuple[str, dict[str, Any]]] = [(_("All time"), {})]
     if span["last"]:
         for days, label in ((7, _("Last 7 days")), (30, _("Last 30 days"))):
             if span["last"] > today - timedelta(days=days):

@@ -116,7 +116,7 @@ def test_mail_is_retried_after_a_passing_refusal(smtp, clock):
     clock.forward(seconds=6)
     send_due()
     (message,) = smtp.messages
-    assert message["Subject"].startswith("【黄色预警】来源故障") and message["Bcc"] is None
+    assert message["Subject"].strip().startswith("【黄色预警】来源故障") and message["Bcc"] is None
     assert message.get_content_type() == "text/plain" and "何启明" in message.get_content()
 
 

@@ -66,6 +66,8 @@ class Migration(migrations.Migration):
                             ("report", "A report is ready"),
                             ("clearance", "Allegation cleared"),
                             ("channel", "Alerts cannot be delivered"),
+                            ("case", "Case recovered"),
+                            ("case", "Case recovered"),
                         ],
                         max_length=20,
                     ),

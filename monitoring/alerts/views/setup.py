@@ -1,5 +1,6 @@
 from dataclasses import asdict
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
@@ -17,6 +18,10 @@ from monitoring.alerts.models import Channel, Delivery
 from monitoring.core import preferences
 from monitoring.core.errors import PortalError
 from monitoring.ui.forms import posted
+
+
+def _language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
 
 
 def _test(request: Request, channel: Channel) -> None:
@@ -38,7 +43,7 @@ def _after_saving(request: Request, channel: Channel) -> None:
 @allow(MANAGERS)
 def own_mail(request: Request) -> HttpResponse:
     user = request.user
-    channel = Channel.objects.filter(user=user).first() or Channel(user=user, kind="email", language=get_language())
+    channel = Channel.objects.filter(user=user).first() or Channel(user=user, kind="email", language=_language())
     form = OwnMailForm(posted(request), instance=channel)
     if form.is_valid():
         with transaction.atomic():
@@ -90,7 +95,7 @@ def _edit(request: Request, channel: Channel) -> HttpResponse:
 def add_channel(request: Request, kind: str) -> HttpResponse:
     if kind not in kinds():
         raise Http404
-    return _edit(request, Channel(kind=kind, name=str(kinds()[kind].label), language=get_language()))
+    return _edit(request, Channel(kind=kind, name=str(kinds()[kind].label), language=_language()))
 
 
 @allow(ADMINS)
