@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "monitoring.dashboard",
     "monitoring.sources",
     "monitoring.upkeep",
+    "monitoring.retention",
     "annotation",
 ]
 MIDDLEWARE = [

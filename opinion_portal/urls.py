@@ -23,5 +23,8 @@ urlpatterns = [
     path("export/", include("monitoring.exports.urls")),
     path("", include("annotation.urls")),
     path("backups/", include("monitoring.upkeep.urls")),
+    path("cases/", include("monitoring.cases.urls")),
+    path("audit/", include("monitoring.audit.urls")),
+    path("retention/", include("monitoring.retention.urls")),
     path("jobs/", include("monitoring.jobs.urls")),
 ]

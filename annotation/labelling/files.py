@@ -159,7 +159,7 @@ HISTORY_COLUMNS = ("value", "labelled_by", "labelled_via", "labelled_at", "withd
 def _with_posts(rows: list[tuple[Any, ...]]) -> Iterator[list[Any]]:
     """Each row starts with a post's id and a value."""
     for part in chunks(rows, 2000):
-        posts = exported.records_by_pk(Post.objects.filter(pk__in=among(row[0] for row in part)))
+        posts = exported.records_by_pk(Post.objects.filter(pk__in=among(row[0] for row in part), restricted=False))
         for pk, value, *rest in part:
             if pk in posts:
                 yield [_WRITTEN[value], *rest, *(posts[pk][name] for name in _POST_COLUMNS)]

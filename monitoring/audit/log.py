@@ -1,5 +1,6 @@
 """Writes the audit log. Every page and API call is recorded by the middleware; call `record` to say more."""
 
+from collections.abc import Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from monitoring.accounts.models import User
 from monitoring.audit import spool
 from monitoring.audit.models import Action, Entry
 
-__all__ = ["Action", "record"]
+__all__ = ["Action", "note_refusal", "record", "record_each"]
 
 
 @dataclass
@@ -26,6 +27,14 @@ class Visit:
 visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
 
 
+def _entry(user: User | None, action: str, what: str | Promise, detail: object, case: int | None) -> Entry:
+    with translation.override(None):
+        phrase = str(what)
+    now, said = visit.get() or Visit(), str(detail).replace("\0", "")
+    now.recorded = True
+    return Entry(user=user, action=action, what=phrase, detail=said, path=now.path, address=now.address, case=case)
+
+
 def record(
     user: User | None, action: str, what: str | Promise, detail: object = "", *, case: int | None = None
 ) -> None:
@@ -37,13 +46,19 @@ def record(
     A change is recorded in the caller's transaction, so that neither stands without the other. Anything else never
     waits for the database.
     """
-    with translation.override(None):
-        phrase = str(what)
-    now = visit.get() or Visit()
-    now.recorded = True
-    entry = Entry(user=user, action=action, what=phrase, path=now.path, address=now.address, case=case)
-    entry.detail = str(detail).replace("\0", "")
+    entry = _entry(user, action, what, detail, case)
     if action == Action.CHANGE:
         entry.save()
     else:
-        spool.save_soon(entry)
+        spool.save_soon([entry])
+
+
+def record_each(user: User, action: str, what: str, cases: Iterable[int]) -> None:
+    """One reading or export of many cases, in the log of each."""
+    spool.save_soon([_entry(user, action, what, "", case) for case in cases])
+
+
+def note_refusal() -> None:
+    """The request is answered with a page, but what it asked for was not done."""
+    if now := visit.get():
+        now.refused = True

@@ -11,9 +11,6 @@ from monitoring.audit import log, spool
 from monitoring.audit.models import Action, Entry
 from monitoring.core.errors import PortalError
 
-NO_CASE = 0
-"""For a page of cases that is about no one case, such as a search. Nobody reads its details."""
-
 _SHOWS_NOTHING = {"healthz", "home", "set_language", "jobs:status", "api:schema", "api:analyze-list"}
 _LONGEST = 1000
 
@@ -50,13 +47,13 @@ class AuditMiddleware:
         if (not visit.recorded or action == Action.REFUSED) and isinstance(request.user, User):
             entry = Entry(user=request.user, action=action, what=match.view_name, path=visit.path)
             entry.address = visit.address
-            if match.view_name.startswith(("cases:", "api:cases")):
-                entry.case = min(int(match.kwargs.get("case", NO_CASE)), 2**62)
-            else:
+            if "case" in match.kwargs:
+                entry.case = min(int(match.kwargs["case"]), 2**62)
+            elif not match.view_name.startswith(("cases:", "api:cases")):  # a search of cases would give a name away
                 entry.detail = _clean(unquote_plus(request.META.get("QUERY_STRING", "")))
-            spool.save_soon(entry)
+            spool.save_soon([entry])
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> None:
-        if isinstance(error, PortalError) and (visit := log.visit.get()):
-            visit.refused = True
+        if isinstance(error, PortalError):
+            log.note_refusal()

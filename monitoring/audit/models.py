@@ -3,7 +3,29 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+
+_AREAS = {
+    "accounts": _("Users"),
+    "alerts": _("Alerts"),
+    "annotation": _("Labelling"),
+    "api_docs": "API",
+    "audit": _("Audit log"),
+    "cases": _("Cases"),
+    "dashboard": _("Dashboard"),
+    "events": _("Events"),
+    "exports": _("Posts"),
+    "imports": _("Import"),
+    "institutions": _("Institutions"),
+    "jobs": _("Jobs"),
+    "posts": _("Posts"),
+    "reports": _("Reports"),
+    "retention": _("Retention"),
+    "sources": _("Sources"),
+    "upkeep": _("Backups"),
+    "watchlists": _("Watchlist"),
+}
 
 
 class Action(models.TextChoices):
@@ -26,3 +48,8 @@ class Entry(models.Model):
     path = models.TextField(blank=True)
     address = models.TextField(blank=True)
     case = models.BigIntegerField(null=True, db_index=True, help_text="Only this case's members may read the entry.")
+
+    @property
+    def title(self) -> str:
+        area, in_api = self.what.partition(":")[0], self.what.startswith("api:")
+        return "API" if in_api else str(_AREAS.get(area) or gettext(self.what))

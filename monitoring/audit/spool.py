@@ -1,7 +1,7 @@
 """Lets a page be read while SQLite's one writer is busy: its entry waits in a file, and a chore stores it."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,28 +35,29 @@ def _impatient() -> Iterator[None]:
         connection.connection.execute(f"PRAGMA busy_timeout = {usual}")
 
 
-def save_soon(entry: Entry) -> None:
+def save_soon(entries: Sequence[Entry]) -> None:
     try:
         with _impatient():
-            entry.save()
+            Entry.objects.bulk_create(entries)
     except Error:
         try:
             _folder().mkdir(exist_ok=True)
-            unfinished = _folder() / f"{entry.token}.partial"
-            unfinished.write_text(serializers.serialize("json", [entry]), encoding="utf-8")
+            unfinished = _folder() / f"{entries[0].token}.partial"
+            unfinished.write_text(serializers.serialize("json", entries), encoding="utf-8")
             unfinished.replace(unfinished.with_suffix(".json"))
         except OSError:
-            logger.exception("Not in the audit log: user %s, %s, %s", entry.user_id, entry.action, entry.what)
+            logger.exception("Not in the audit log: user %s, %s", entries[0].user_id, entries[0].what)
 
 
 def drain() -> None:
-    """Safe to kill: an entry that was stored before its file was deleted is known by its token."""
+    """Safe to kill: a file is named after its first entry's token, which shows whether it was stored already."""
     with exclusive("audit"):
         for paths in chunks(sorted(_folder().glob("*.json")), 500):
             with transaction.atomic():
                 for path in paths:
                     if not Entry.objects.filter(token=path.stem).exists():
                         for waiting in serializers.deserialize("json", path.read_bytes()):
+                            waiting.object.pk = None
                             waiting.save()
             for path in paths:
                 path.unlink()

@@ -222,7 +222,7 @@ class Attachment(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return f"{_('Sealed file')} {self.pk}" if self.sealed else self.name
+        return _("Sealed file %(number)s") % {"number": self.pk} if self.sealed else self.name
 
 
 class Evidence(models.Model):

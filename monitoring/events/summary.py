@@ -17,14 +17,21 @@ from monitoring.events.signals import event_changed, event_split, event_summaris
 __all__ = ["event_changed", "event_split", "event_summarised", "events_merged", "refresh"]
 
 GROWTH_TO_COME_BACK = 1.5
+ALL_RESTRICTED = "（内容已限制）"
+"""The title of an event that has only restricted posts. No card quotes one, or takes a person from it."""
 
 
 def _describe(event: Event, mentions: Sequence[Mention], standing: Standing) -> None:
     read, posts = [mention.for_mlcore() for mention in mentions], [mention.post for mention in mentions]
-    card = cards.card_of(read, standing)
+    open_places = [place for place, post in enumerate(posts) if not post.restricted]
+    quoted = open_places or range(len(posts))
+    card = cards.card_of([read[place] for place in quoted], standing)
     days = [date.fromordinal(mention.day) for mention in mentions if mention.day != UNKNOWN_DAY]
     event.title, event.kind, event.stage = card.title, card.kind, card.stage
-    event.card = cards.as_json(card, read, [post.pk for post in posts], standing)
+    event.card = cards.as_json(card, [read[at] for at in quoted], [posts[at].pk for at in quoted], standing)
+    if not open_places:
+        event.title = standing.chosen(Action.TITLE) or ALL_RESTRICTED
+        event.card = {name: parts if name == "institutions" else [] for name, parts in event.card.items()}
     event.terms = cards.terms(event.card)
     event.first_day, event.last_day = min(days, default=None), max(days, default=None)
     event.voices = len({post.author_hash for post in posts if post.author_hash})

@@ -11,6 +11,7 @@ from monitoring.posts.models import Post, PostQuerySet
 
 
 def _download(posts: PostQuerySet, stem: str, extension: str) -> HttpResponseBase:
+    posts = posts.filter(restricted=False)
     name = f"{stem}-{timezone.localdate()}.{extension}"
     if extension == "csv":
         return tables.csv_download(name, exported.COLUMNS, exported.table_rows(posts))

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from monitoring.accounts.access import EVERYONE, MANAGERS, Request, allow
 from monitoring.events.models import Event, live_mentions
 from monitoring.events.pipeline import update_events
+from monitoring.posts import restriction
 from monitoring.posts.display import shown
 from monitoring.posts.forms import SearchForm
 from monitoring.posts.models import Nomination, Post
@@ -43,3 +44,11 @@ def send_to_review(request: Request, pk: int) -> HttpResponse:
     update_events()
     messages.success(request, _("The post is now under review."))
     return redirect(Event.objects.visible_to(request.user).filter(mentions__post=post).first() or post)
+
+
+@allow(MANAGERS)
+@require_POST
+def restrict(request: Request, pk: int) -> HttpResponse:
+    post = get_object_or_404(Post.objects.visible_to(request.user), pk=pk)
+    restriction.restrict(post, request.user, "restricted" in request.POST)
+    return redirect(post)

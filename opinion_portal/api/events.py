@@ -1,8 +1,9 @@
 """Read events, and rule on them."""
 
+from functools import cached_property
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema, extend_schema_field, inline_serializer
 from rest_framework import generics, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 
 from mlcore.risk import LEVELS
 from monitoring.accounts.access import MANAGERS
+from monitoring.cases import clearances
 from monitoring.events import decisions
 from monitoring.events.choices import Kind, Reason, Stage, Status
 from monitoring.events.forms import EventFilter
@@ -23,9 +25,15 @@ def _parties(name: str, source: str) -> Any:
     return inline_serializer(name, fields, many=True, source=source)
 
 
+class ClearanceShape(serializers.Serializer):
+    date = serializers.DateField()
+    statement = serializers.CharField()
+
+
 class EventShape(serializers.ModelSerializer):
     id = serializers.CharField(help_text="As in a post's `event`. After a merge it leads to the surviving event.")
-    notice = serializers.SerializerMethodField()
+    notice = serializers.SerializerMethodField(help_text="unverified, or cleared once the office has cleared it.")
+    clearance = serializers.SerializerMethodField()
     risk = serializers.SerializerMethodField(help_text="Of public opinion: blue, yellow, orange or red. Not of guilt.")
     persons = _parties("EventPerson", "card.persons")
     institutions = _parties("EventInstitution", "card.institutions")
@@ -35,11 +43,20 @@ class EventShape(serializers.ModelSerializer):
         model = Event
         fields = [
             *("id", "title", "notice", "status", "kind", "stage", "risk", "risk_points", "risk_reasons", "about_us"),
-            *("post_count", "first_day", "last_day", "persons", "institutions", "keywords"),
+            *("post_count", "first_day", "last_day", "persons", "institutions", "keywords", "clearance"),
         ]
 
+    @cached_property
+    def _cleared(self) -> dict[int, clearances.Clearance]:
+        """Read once for a whole list, whose rows share this serializer."""
+        return clearances.standing()
+
     def get_notice(self, event: Event) -> str:
-        return "unverified"
+        return "cleared" if event.pk in self._cleared else "unverified"
+
+    @extend_schema_field(ClearanceShape(allow_null=True))
+    def get_clearance(self, event: Event) -> Any:
+        return ClearanceShape(self._cleared[event.pk]).data if event.pk in self._cleared else None
 
     def get_risk(self, event: Event) -> str:
         return LEVELS[event.risk_level]

@@ -5,13 +5,14 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.routers import SimpleRouter
 
 from monitoring.accounts.access import public
-from opinion_portal.api import events, jobs, labels, posts, versions
+from opinion_portal.api import cases, events, jobs, labels, posts, versions
 from opinion_portal.api.policy import TokenAuthentication
 
 router = SimpleRouter()
 router.register("analyze", posts.Analyze, basename="analyze")
 router.register("posts", posts.Posts, basename="posts")
 router.register("events", events.Events, basename="events")
+router.register("cases", cases.Cases, basename="cases")
 router.register("labels", labels.Labels, basename="labels")
 router.register("models", versions.Versions, basename="models")
 router.register("jobs", jobs.Jobs, basename="jobs")

@@ -67,7 +67,6 @@ class Migration(migrations.Migration):
                             ("clearance", "Allegation cleared"),
                             ("channel", "Alerts cannot be delivered"),
                             ("case", "Case recovered"),
-                            ("case", "Case recovered"),
                         ],
                         max_length=20,
                     ),

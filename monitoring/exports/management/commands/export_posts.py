@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from monitoring.audit import log
 from monitoring.core.commands import PortalCommand
 from monitoring.exports import posts as exported
 from monitoring.exports import tables
@@ -27,6 +28,7 @@ class Command(PortalCommand):
         if format == "xlsx" and not output and sys.stdout.isatty():
             raise CommandError("An xlsx file cannot be shown in a terminal. Give --output.")
         posts = Post.objects.stored().filter(flagged=True) if flagged else Post.objects.stored()
+        log.record(None, log.Action.EXPORT, "Posts", f"export_posts {output or ''}")
         with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
             if format == "xlsx":
                 tables.write_xlsx(file, *exported.sheet(posts))

@@ -1,0 +1,263 @@
+"""Turns a ledger into drafts of cases, without touching the database.
+
+Rows with one case number are one case, as are the rows under a merged cell. A column or word that the portal does not
+know is kept in a note.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from monitoring.cases.choices import ADVERSE, Act, Origin, Outcome, State
+from monitoring.cases.ledger import cells, columns
+from monitoring.cases.models import Case, Finding, Measure, Party, Step, Target
+from monitoring.cases.procedure import position
+from monitoring.core.errors import PortalError
+from monitoring.events.choices import Kind
+from monitoring.reading import open_table, unguard_cell
+
+MOST_ROWS = 5000
+_FIELD_OF = {name: key for key, names in (columns.HEADERS | columns.STEP_HEADERS).items() for name in names}  # type: ignore[operator]
+_OF_A_PERSON = {"person", "unit", "kind", "allegation", "outcome", "measures", "ends_on", Act.NOTICE}
+_REACHED_BY = {
+    State.ACCEPTED: Act.ACCEPT,
+    State.REFUSED: Act.REFUSE,
+    State.FORWARDED: Act.FORWARD,
+    State.INQUIRY: Act.INQUIRE,
+    State.DECIDED: Act.DECIDE,
+    State.CLEARED: Act.CLEAR,
+    State.APPEAL: Act.APPEAL,
+    State.CLOSED: Act.CLOSE,
+}
+
+
+@dataclass
+class Row:
+    line: int
+    known: dict[str, str] = field(default_factory=dict)
+    other: list[str] = field(default_factory=list)
+    sealed: list[str] = field(default_factory=list)
+    serial: str = ""
+
+    def __getitem__(self, name: str) -> str:
+        return self.known.get(name, "")
+
+
+@dataclass
+class Person:
+    party: Party
+    findings: list[Finding] = field(default_factory=list)
+    measures: list[Measure] = field(default_factory=list)
+
+
+@dataclass
+class Draft:
+    line: int
+    case: Case
+    rule_set: str
+    people: list[Person]
+    steps: list[Step]
+    targets: list[Target]
+    note: str
+    reporter: str
+
+
+class BadRows(PortalError):
+    def __init__(self, faults: list[tuple[int, str]]) -> None:
+        super().__init__(_("Nothing was imported. Correct these rows and import the ledger again."))
+        self.faults = faults
+
+
+def _row(line: int, given: dict[str, str]) -> Row:
+    row = Row(line)
+    for header, cell in given.items():
+        cell, name = unguard_cell(cell).replace("\0", ""), _FIELD_OF.get(header)
+        if cell in cells.NOTHING:
+            continue
+        if header == columns.SERIAL:
+            row.serial = cell
+        elif not name and re.search(columns.REPORTER, "".join(header.split()), re.IGNORECASE):
+            row.sealed.append(f"{header}：{cell}")
+        elif name and name not in row.known:
+            row.known[name] = cell
+        elif name in ("papers", "grants", "summary"):
+            row.known[name] += f"\n{cell}"
+        else:
+            row.other.append(f"{header}：{cell}")
+    return row
+
+
+def _grouped(path: Path, name: str) -> list[list[Row]]:
+    table = open_table(path, name, [*_FIELD_OF, columns.SERIAL])
+    if not {_FIELD_OF.get(header) for header in table.headers} & {"title", "person", "summary"}:
+        raise PortalError(_("A ledger needs a column such as 案件名称, 被举报人 or 举报内容."))
+    groups: dict[str | int, list[Row]] = {}
+    last: list[Row] = []
+    for count, (line, given) in enumerate(table.rows()):
+        if count == MOST_ROWS:
+            raise PortalError(_("A ledger may have at most %(most)d rows.") % {"most": MOST_ROWS})
+        row, filled = _row(line, given), [cell for cell in given.values() if cell]
+        is_footer = re.match("合计|总计|填表|制表|填报|审核人|(备?注|说明)[:：]", filled[0])
+        if is_footer or not (row.known or row.other or row.sealed):
+            continue
+        if not (last and row["person"] and not row.serial and row.known.keys() <= _OF_A_PERSON):
+            last = groups.setdefault(row["reference"] or line, [])
+        last.append(row)
+    return list(groups.values())
+
+
+def _checked(part: Model, *names: str) -> None:
+    for name in names:
+        column = part._meta.get_field(name)
+        try:
+            column.formfield(required=False).clean(getattr(part, name))  # type: ignore[union-attr]
+        except ValidationError as error:
+            raise PortalError(f"{column.verbose_name}: {error.messages[0]}") from None  # type: ignore[union-attr]
+
+
+def _people(rows: list[Row], notes: list[str]) -> dict[tuple[str, str], Person]:
+    """What a row says of several persons at once is put to none of them: it stays in the note."""
+    people: dict[tuple[str, str], Person] = {}
+    for row in rows:
+        names = [name.strip() for name in re.split("[、，；;\n]", row["person"]) if name.strip()]
+        kind, outcome = cells.code(row["kind"], columns.KINDS), cells.code(row["outcome"], columns.OUTCOMES)
+        shared = len(names) != 1 and outcome != Outcome.UNFOUNDED
+        if row["outcome"] and (shared or not outcome or row["outcome"] != columns.OUTCOMES[outcome][0]):
+            notes.append(f"{row['person']} {columns.HEADERS['outcome'][0]}：{row['outcome']}".strip())
+        if len(names) != 1:
+            kept = ("measures", "ends_on") if names else ("measures", "ends_on", "unit", "kind", "allegation")
+            notes += [f"{columns.HEADERS[name][0]}：{row[name]}" for name in kept if row[name]]
+        own_words = row["kind"] if not kind or row["kind"] != columns.KINDS[kind][0] else ""
+        for name in names:
+            person = people.setdefault((name, row["unit"]), Person(Party(name=name, unit=row["unit"])))
+            _checked(person.party, "name", "unit")
+            finding = Finding(kind=kind or Kind.UNSPECIFIED, outcome=outcome if outcome and not shared else "pending")
+            finding.allegation = "\n".join(filter(None, (own_words, row["allegation"])))
+            person.findings.append(finding)
+            if len(names) == 1:
+                person.measures += cells.measures(
+                    row["measures"], cells.day(row["ends_on"]) if row["ends_on"] else None
+                )
+    return people
+
+
+def _dated_steps(rows: list[Row], people: dict[tuple[str, str], Person]) -> tuple[list[Step], set[Act]]:
+    """The steps that have days, and the kinds of those that have none."""
+    steps: dict[tuple[object, ...], Step] = {}
+    undated = set()
+    for row in rows:
+        for act in Act:
+            person = people.get((row["person"], row["unit"])) if act == Act.NOTICE else None
+            for place, line in enumerate(cells.lines(row[act])):
+                if line == cells.UNDATED:
+                    undated.add(act)
+                    continue
+                months = re.search(r"(\d{1,3})个月", line) if act == Act.EXTEND else None
+                step = Step(act=act, on=cells.day(line.partition("（")[0]), imported=True)
+                step.months = int(months[1]) if months else None
+                step.party = person.party if person else None
+                if act == Act.EXTEND and not months:
+                    raise PortalError(_("Give an extension with its length, as in 2024-09-01（3个月）."))
+                steps.setdefault((act, step.on, place, id(person)), step)
+    return sorted(steps.values(), key=lambda step: (step.on, Act.values.index(step.act))), undated
+
+
+def _add_undated(steps: list[Step], act: Act, received_on: date) -> None:
+    """It goes after the last step that usually comes before it, and takes that step's day."""
+    earlier = [n for n, step in enumerate(steps, 1) if Act.values.index(step.act) <= Act.values.index(act)]
+    place = max(earlier, default=0)
+    steps.insert(place, Step(act=act, on=steps[place - 1].on if place else received_on, imported=True, undated=True))
+
+
+def _steps(rows: list[Row], people: dict[tuple[str, str], Person], case: Case, state: State | None) -> list[Step]:
+    steps, undated = _dated_steps(rows, people)
+    outcomes = {finding.outcome for person in people.values() for finding in person.findings}
+    acts = {step.act for step in steps} | undated
+    if outcomes == {Outcome.UNFOUNDED} and Act.CLEAR not in acts:  # one column dates both kinds of ending
+        for step in steps:
+            step.act = Act.CLEAR if step.act == Act.DECIDE else step.act
+    ended = state in (State.CLOSED, State.APPEAL) or Act.CLOSE in acts
+    if ended and acts.isdisjoint((Act.DECIDE, Act.CLEAR, Act.REFUSE, Act.FORWARD)):
+        if outcomes == {Outcome.UNFOUNDED}:
+            undated.add(Act.CLEAR)
+        elif outcomes.intersection(ADVERSE):
+            undated.add(Act.DECIDE)
+    for act in sorted(undated, key=Act.values.index):
+        _add_undated(steps, act, case.received_on)
+    if state in _REACHED_BY and not any(step.act == _REACHED_BY[state] for step in steps):
+        act = _REACHED_BY[state]
+        if act != Act.DECIDE or position(steps).state != State.CLEARED:
+            _add_undated(steps, act, case.received_on)
+    for step in steps:
+        step.statement = rows[0]["statement"][:2000] if step.act == Act.CLEAR else ""
+        if not case.received_on <= step.on <= timezone.localdate():
+            raise PortalError(
+                _("%(step)s on %(day)s is before the lead was received, or in the future.")
+                % {"step": step.get_act_display(), "day": step.on}
+            )
+    return steps
+
+
+def _received_on(first: Row) -> date:
+    written = first["received_on"] or next(iter(cells.lines(first[Act.ACCEPT])), "")
+    if not written:
+        raise PortalError(_("The day on which the lead was received or accepted is missing."))
+    if (day := cells.day(written)) > timezone.localdate():
+        raise PortalError(_("This day is in the future."))
+    return day
+
+
+def _draft(rows: list[Row]) -> Draft:
+    first = rows[0]
+    for row in rows[1:]:
+        for name in row.known.keys() - _OF_A_PERSON:
+            if name in ("title", "received_on") and first[name] not in ("", row[name]):
+                raise PortalError(_("Row %(line)d has the same case number, but is another case.") % {"line": row.line})
+            if first.known.setdefault(name, row[name]) != row[name] and name not in columns.STEP_HEADERS:
+                row.other.append(f"{columns.HEADERS[name][0]}：{row[name]}")
+    notes = [line for row in rows for line in row.other]
+    people = _people(rows, notes)
+    title = first["title"] or " ".join(f"{first['person']} {first['kind'] or first['summary'][:40]}".split())[:300]
+    if not title:
+        raise PortalError(_("The row names neither a case nor a person."))
+    origin, state = cells.code(first["origin"], columns.ORIGINS), cells.code(first["state"], columns.STATES)
+    case = Case(title=title, origin=origin or Origin.REPORT, received_on=_received_on(first))
+    for name in ("reference", "summary", "papers", "grants"):
+        setattr(case, name, first[name])
+    _checked(case, "reference", "title", "summary", "papers", "grants")
+    identity = (
+        (case.reference, case.received_on) if case.reference else (case.received_on, title, [*people], case.summary)
+    )
+    case.ledger_key = hashlib.sha256(repr(identity).encode()).hexdigest()
+    sealed = [line for row in rows for line in row.sealed]
+    if first["origin"] and first["origin"] != columns.ORIGINS[Origin(case.origin)][0]:  # it may read 某某实名举报
+        (sealed if case.origin == Origin.REPORT else notes).append(f"{columns.HEADERS['origin'][0]}：{first['origin']}")
+    if first["state"] and (not state or first["state"] != columns.STATES[state][0]):
+        notes.append(f"{columns.HEADERS['state'][0]}：{first['state']}")
+    if first["owner"]:
+        notes.append(f"{columns.HEADERS['owner'][0]}：{first['owner']}")
+    steps, targets = _steps(rows, people, case, state), list(cells.targets(first["targets"]))
+    if steps and steps[-1].act == Act.CLOSE:
+        for target in targets:
+            target.met_on = target.met_on or (None if target.title in first["targets"] else steps[-1].on)
+    note, reporter = "\n".join(dict.fromkeys(notes)), "\n".join(dict.fromkeys(sealed))
+    return Draft(first.line, case, first["rule_set"], list(people.values()), steps, targets, note, reporter)
+
+
+def read(path: Path, name: str) -> list[Draft]:
+    drafts, faults = [], []
+    for rows in _grouped(path, name):
+        try:
+            drafts.append(_draft(rows))
+        except PortalError as error:
+            faults.append((rows[0].line, str(error)))
+    if faults:
+        raise BadRows(faults)
+    return drafts
