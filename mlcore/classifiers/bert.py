@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 from mlcore.classifiers.base import Progress
 from mlcore.classifiers.holdback import Rows
@@ -30,6 +30,8 @@ class Reranker(nn.Module):
 
     def __init__(self, model: str, layers: int, allow_download: bool = False) -> None:
         super().__init__()
+        logging.set_verbosity_error()  # or every load lists the pre-training heads, which are not used
+        logging.disable_progress_bar()
         local = not allow_download or Path(model).is_dir()
         options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
         try:
