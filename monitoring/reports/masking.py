@@ -14,6 +14,8 @@ _CONTACTS = re.compile(
     r"|(?P<handle>@ ?[\w·.-]{1,30})|(?<!\d)(?:1[3-9]\d{9}|\d{17}[\dx])(?!\d)"
 )
 _NAME_PARTS = re.compile("[ ·•・.]+")
+_HALF_MASKED = re.compile("[某×*○〇□x][^某×*○〇□x]")
+_NOT_PERSONS = ("小红书", "小木虫", "知乎", "抖音", "快手", "豆瓣", "pubpeer")
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -25,10 +27,16 @@ def masked(name: str) -> str:
     return f"{name[: 1 + double]}某"
 
 
+def _identifies(name: str) -> bool:
+    """邹某岚 gives away more than 黄某 does."""
+    folded = fold(name)
+    return folded not in _NOT_PERSONS and (not is_masked(name) or bool(_HALF_MASKED.search(folded)))
+
+
 def _forms(names: Iterable[str]) -> set[str]:
     """Each name, the parts of a foreign one, and what is left of one at the end of a shortened headline."""
     forms = set()
-    for name in (fold(name) for name in names if not is_masked(name)):
+    for name in (fold(name) for name in names if _identifies(name)):
         forms |= {name, *(part for part in _NAME_PARTS.split(name) if len(part) > 1 + part.isascii())}
         if len(name) <= 4:
             forms |= {" ".join(name), *(f"{name[:length]}…" for length in range(2, len(name)))}
@@ -51,13 +59,16 @@ class Masker:
 
     def __init__(self, texts: Sequence[str], known: Iterable[str]) -> None:
         self.texts = [_without_contacts(text) for text in texts]
-        entities = find_names(self.texts, directory())
+        entities = [
+            [each for each in found if not fold(text).startswith(_NOT_PERSONS, each.start)]
+            for text, found in zip(self.texts, find_names(self.texts, directory()), strict=True)
+        ]
         names = {*known, *(entity.text for found in entities for entity in found if entity.type == "PER")}
         hits = Scanner(_forms(names)).scan(self.texts)
         self._spans = [
             sorted(
                 [(hit.start, hit.end) for hit in hits.get(index, []) if not self._in_institution(*hit[:2], found)]
-                + [(each.start, each.end) for each in found if each.type == "PER" and not is_masked(each.text)]
+                + [(each.start, each.end) for each in found if each.type == "PER" and _identifies(each.text)]
             )
             for index, found in enumerate(entities)
         ]

@@ -47,7 +47,8 @@ def drawing(chart: Chart) -> Drawing:
     for place, (label, value, colour) in enumerate(rows):
         middle, height = _MARGIN + slot * (place + 0.5), (_FLOOR - _TOP) * value / highest
         bars.append(Bar(middle - slot * 0.3, _FLOOR - height, slot * 0.6, height, colour))
-        if chart.shows_values or value >= max(1, *chart.values[max(0, place - 2) : place + 3]):
+        before, after = chart.values[max(0, place - 2) : place], chart.values[place : place + 3]
+        if chart.shows_values or max([0, *before]) < value == max(after):  # of many columns, only the peaks
             labels.append(Label(middle, _FLOOR - height - 5, "middle", str(value)))
         if place % chart.label_step == 0:
             labels.append(Label(middle, _FLOOR + 18, "middle", label))

@@ -47,7 +47,9 @@ def report_list(request: Request) -> HttpResponse:
         options.save(**form.cleaned_data)
         messages.success(request, _("Saved. This applies to reports made from now on."))
         return redirect("reports:list")
-    reports = Report.objects.visible_to(request.user).defer("content", "shown_events").select_related("made_by")
+    reports = (
+        Report.objects.visible_to(request.user).defer("content", "shown_events").select_related("made_by", "event")
+    )
     if kind := request.GET.get("kind", "") if request.GET.get("kind") in Kind.values else "":
         reports = reports.filter(kind=kind)
     newest = min(today, Event.objects.visible_to(request.user).aggregate(day=Max("last_day", default=today))["day"])

@@ -6,34 +6,69 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('events', '0001_initial'),
+        ("events", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Report',
+            name="Report",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('daily', 'Daily report'), ('weekly', 'Weekly report'), ('period', 'Period report'), ('special', 'Special report')], max_length=10)),
-                ('year', models.PositiveSmallIntegerField()),
-                ('number', models.PositiveIntegerField(help_text='Within its kind and year.')),
-                ('first_day', models.DateField(null=True)),
-                ('last_day', models.DateField(null=True)),
-                ('content', models.JSONField()),
-                ('shown_events', models.JSONField(help_text='By id, its title and the clearance that the report gave for it.')),
-                ('event_count', models.PositiveIntegerField()),
-                ('our_count', models.PositiveIntegerField()),
-                ('made_at', models.DateTimeField(auto_now_add=True)),
-                ('event', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='reports', to='events.event')),
-                ('made_by', models.ForeignKey(help_text='Null: made on schedule.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("daily", "Daily report"),
+                            ("weekly", "Weekly report"),
+                            ("period", "Period report"),
+                            ("special", "Special report"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("year", models.PositiveSmallIntegerField()),
+                ("number", models.PositiveIntegerField(help_text="Within its kind and year.")),
+                ("first_day", models.DateField(null=True)),
+                ("last_day", models.DateField(null=True)),
+                ("content", models.JSONField()),
+                (
+                    "shown_events",
+                    models.JSONField(help_text="By id, its title and the clearance that the report gave for it."),
+                ),
+                ("event_count", models.PositiveIntegerField()),
+                ("our_count", models.PositiveIntegerField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reports",
+                        to="events.event",
+                    ),
+                ),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        help_text="Null: made on schedule.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('kind', 'year', 'number'), name='one_report_a_number'), models.UniqueConstraint(condition=models.Q(('made_by', None)), fields=('kind', 'first_day'), name='one_report_a_period')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("kind", "year", "number"), name="one_report_a_number"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("made_by", None)), fields=("kind", "first_day"), name="one_report_a_period"
+                    ),
+                ],
             },
         ),
     ]

@@ -16,10 +16,11 @@ from monitoring.exports.tables import write_xlsx
 from monitoring.reports.content import Chart
 from monitoring.reports.word.styles import TEXT_WIDTH
 
-_TEXT = (
-    '<c:txPr><a:bodyPr rot="0" vert="horz"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="1000"><a:latin'
-    ' typeface="Times New Roman"/><a:ea typeface="宋体"/></a:defRPr></a:pPr><a:endParaRPr lang="zh-CN"/></a:p></c:txPr>'
-)
+
+def _text(degrees: int = 0) -> str:
+    font = '<a:defRPr sz="1000"><a:latin typeface="Times New Roman"/><a:ea typeface="宋体"/></a:defRPr>'
+    paragraph = f'<a:p><a:pPr>{font}</a:pPr><a:endParaRPr lang="zh-CN"/></a:p>'
+    return f'<c:txPr><a:bodyPr rot="{degrees * 60000}" vert="horz"/><a:lstStyle/>{paragraph}</c:txPr>'
 
 
 def _set(**values: object) -> str:
@@ -60,12 +61,13 @@ def _series(chart: Chart) -> str:
 
 
 def _axes(chart: Chart) -> str:
-    """Where every bar carries its number, the scale is left out."""
+    """Where every bar carries its number, the scale is left out. Crowded labels slant, or LibreOffice breaks them."""
     bars, ticks = chart.shape == "bars", _set(majorTickMark="none", minorTickMark="none", tickLblPos="nextTo")
+    slant = -45 if chart.label_step > 1 else 0
     grid = "" if chart.shows_values else f"<c:majorGridlines>{_line('E0E0E0')}</c:majorGridlines>"
     return (
         f"<c:catAx>{_set(axId=1)}<c:scaling>{_set(orientation='maxMin' if bars else 'minMax')}</c:scaling>"
-        f"{_set(delete=0, axPos='l' if bars else 'b')}{ticks}{_line('888888')}{_TEXT}"
+        f"{_set(delete=0, axPos='l' if bars else 'b')}{ticks}{_line('888888')}{_text(slant)}"
         f"{_set(crossAx=2, crosses='autoZero', auto=0, tickLblSkip=chart.label_step)}</c:catAx>"
         f"<c:valAx>{_set(axId=2)}<c:scaling>{_set(orientation='minMax', min=0)}</c:scaling>"
         f"{_set(delete=int(chart.shows_values), axPos='t' if bars else 'l')}{grid}{ticks}"
@@ -80,7 +82,7 @@ def _chart_xml(chart: Chart, workbook: str) -> bytes:
     return (
         f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?><c:chartSpace {nsdecls("c", "a", "r")}>'
         f"{_set(roundedCorners=0)}<c:chart>{_set(autoTitleDeleted=1)}<c:plotArea><c:layout/>{plot}{_axes(chart)}"
-        f"</c:plotArea>{_set(plotVisOnly=1)}</c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{_TEXT}"
+        f"</c:plotArea>{_set(plotVisOnly=1)}</c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{_text()}"
         f'<c:externalData r:id="{workbook}">{_set(autoUpdate=0)}</c:externalData></c:chartSpace>'
     ).encode()
 

@@ -19,8 +19,8 @@ from monitoring.reports.word.styles import element
 def _column_widths(table: Table) -> list[int]:
     """A Chinese character is two half-widths."""
     columns = zip(table.header, *table.rows, strict=True)
-    widths = [Pt(6 * max(len(cell.encode("gb18030")) for cell in column)) + Mm(6) for column in columns]
-    widths = [min(width, Mm(40)) for width in widths]
+    widths = [Pt(6 * max(len(cell.encode("gb18030")) for cell in column)) + Mm(8) for column in columns]
+    widths = [min(width, Mm(42)) for width in widths]
     widths[table.prose] += styles.TEXT_WIDTH - sum(widths)
     return widths
 

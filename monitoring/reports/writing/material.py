@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
 from mlcore import risk
+from mlcore.events.items import about_misconduct
 from mlcore.text import fold, sentences
 from monitoring.events.choices import Emotion, Stage, Status
 from monitoring.events.models import Event, EventQuerySet, Mention
@@ -18,8 +19,8 @@ SAMPLE = 300
 EXCERPT = 90
 
 _CLUTTER = re.compile(r"https?://[!-~]{1,2000}|//@.*|\[[^\[\]]{1,6}\]|[#“”\"]", re.DOTALL)
-_REPORTING = re.compile("^【|记者|据.{1,12}(?:报道|消息)|[日电]讯|通报|声明|回应")
-_PERSONAL = re.compile("[我你?!]|如何|怎么")
+_REPORTING = re.compile("^【|记者|据.{1,12}(?:报道|消息)|[日电]讯|通报|声明|回应|情况说明")
+_PERSONAL = re.compile("我(?![校院所国省市])|[你?]|如何|怎么|大家|期待|希望|支持|点赞")
 _COARSE = re.compile("傻[逼比b]|他妈|tmd|卧槽|尼玛|狗|畜生|人渣|败类|垃圾|去死|叫兽|不要脸|恶心")
 
 
@@ -61,6 +62,11 @@ def most_noticed(among: QuerySet[Mention]) -> list[Mention]:
     return list(whole.order_by(reach.desc(), "day", "pk")[:SAMPLE])
 
 
+def earliest(among: QuerySet[Mention]) -> list[Mention]:
+    order = F("post__published_at").asc(nulls_last=True)
+    return list(among.select_related("post").defer("as_read").order_by(order, "pk")[: SAMPLE // 5])
+
+
 def keyword_counts(among: QuerySet[Mention], events: Iterable[Event]) -> Counter[str]:
     """Only the cards' keywords, from which persons and institutions were already taken."""
     topics = {word for event in events for word, _count in event.card["keyword_counts"]}
@@ -71,7 +77,7 @@ def keyword_counts(among: QuerySet[Mention], events: Iterable[Event]) -> Counter
 def excerpt(mention: Mention) -> str:
     """Whole sentences where they fit, or else whole clauses."""
     passage = mention.for_mlcore().passage[:2000]
-    text = " ".join(_CLUTTER.sub(" ", passage).split())
+    text = " ".join(_CLUTTER.sub(" ", passage).split()).strip("|丨 ")
     if len(text) <= EXCERPT:
         return text
     ends = [span.end for span in sentences(text) if EXCERPT // 3 < span.end <= EXCERPT]
@@ -82,8 +88,30 @@ def excerpt(mention: Mention) -> str:
 def reads_as_news(mention: Mention) -> bool:
     """Authors are not stored, so only the wording tells a report or statement from a comment."""
     text = fold(excerpt(mention))
-    reports = mention.item["stage"] != Stage.ALLEGATION or _REPORTING.search(text)
-    return bool(reports) and not _PERSONAL.search(text)
+    if _PERSONAL.search(text):
+        return False
+    sober = "!" not in text and not _has_feeling(mention)
+    outlet = fold(mention.post.source or "").startswith(("news", "新闻"))
+    return outlet or bool(_REPORTING.search(text)) or (sober and mention.item["stage"] != Stage.ALLEGATION)
+
+
+def _has_feeling(mention: Mention) -> bool:
+    analysis = getattr(mention.post, "analysis", None)
+    return analysis is not None and analysis.emotion != Emotion.NEUTRAL
+
+
+def on_point(event: Event, found: Sequence[Mention]) -> list[Mention]:
+    """Those that name the accused, or the institution and misconduct. A stray post in an event is not quoted."""
+
+    def fits(mention: Mention) -> bool:
+        item = mention.for_mlcore()
+        if any(person.name in accused for person in item.item.persons):
+            return True
+        here = not concerned or any(org.label in concerned for org in item.item.institutions)
+        return here and about_misconduct(fold(item.passage[:2000]))
+
+    accused, concerned = event.accused, event.concerned
+    return list(filter(fits, found))
 
 
 def _pairs(text: str) -> set[str]:
@@ -93,15 +121,11 @@ def _pairs(text: str) -> set[str]:
 def typical(sample: Sequence[Mention], unlike: Iterable[str] = ()) -> Iterator[tuple[Mention, str]]:
     """Excerpts that repeat no other and are fit to print: the most noticed first, then those with feeling."""
 
-    def merit(mention: Mention) -> tuple[int, bool]:
-        analysis = getattr(mention.post, "analysis", None)
-        return -(mention.post.reach or 0), not analysis or analysis.emotion == Emotion.NEUTRAL
-
     said = [_pairs(fold(text)) for text in unlike]
-    for mention in sorted(sample, key=merit):
+    for mention in sorted(sample, key=lambda each: (-(each.post.reach or 0), not _has_feeling(each))):
         text = excerpt(mention)
         pairs = _pairs(fold(text))
-        repeats = any(len(pairs & other) > 0.6 * len(pairs) for other in said)
+        repeats = any(len(pairs & other) > 0.6 * min(len(pairs), len(other) * 1.3) for other in said)
         if len(text) >= 8 and not repeats and not _COARSE.search(fold(text)):
             said.append(pairs)
             yield mention, text

@@ -92,7 +92,7 @@ class _Writer:
         else:
             new = sum(self._is_new(each.event) for each in self.ranked)
             values |= {"related": phrases.posts(len(self.posts)), "events": phrases.events(len(self.ranked))}
-            urgent = phrases.listed(phrases.quoted(story.title) for story in self._urgent(self.ours + self.others))
+            urgent = [phrases.quoted(story.title) for story in self._urgent(self.ours + self.others)]
             draft.say(
                 _("For %(period)s, screening %(all)s found %(related)s on research integrity, in %(events)s.") % values,
                 _("New in this period: %(events)s.") % {"events": phrases.events(new)} if new else _("None is new."),
@@ -100,7 +100,7 @@ class _Writer:
                 "" if urgent else _("No open matter reaches level orange or red."),
             )
             if urgent:
-                draft.say(phrases.clauses([urgent]), lead=_("Needs attention: "))
+                draft.say(phrases.clauses(urgent), lead=_("Needs attention: "))
 
     def _about_us(self) -> str:
         if self.ours:
@@ -203,7 +203,7 @@ def write(first: date, last: date) -> Draft:
     if writer.ours:
         writer.events(_("Matters that touch our institution"), writer.ours, OURS_TOLD, opinions=2)
     if writer.others:
-        heading = _("Other main matters") if sections.knows_us() else _("Main matters")
+        heading = _("Other main matters") if writer.ours else _("Main matters")
         writer.events(heading, writer.others, OTHERS_TOLD, opinions=1 if first == last else 2)
     if writer.posts:
         writer.figures()

@@ -66,9 +66,13 @@ def level(value: int) -> str:
     return _("level %(colour)s") % {"colour": Level(value).label.lower()}
 
 
+def share(part: int, whole: int) -> str:
+    return _("under one percent") if 0 < part * 100 < whole else f"{part / max(1, whole):.0%}"
+
+
 def shares(counts: Counter[str], most: int = 3) -> str:
     return listed(
-        _("%(name)s (%(posts)s, %(share)s)") % {"name": name, "posts": posts(n), "share": f"{n / counts.total():.0%}"}
+        _("%(name)s (%(posts)s, %(share)s)") % {"name": name, "posts": posts(n), "share": share(n, counts.total())}
         for name, n in counts.most_common(most)
     )
 
@@ -86,6 +90,7 @@ def platform(source: str | None) -> str:
         "kuaishou": _("Kuaishou"),
         "toutiao": _("Toutiao"),
         "douban": _("Douban"),
+        "news": _("news sites"),
         "pubpeer": "PubPeer",
     }
     return names.get(source.lower().split("-")[0], source[:60]) if source else _("an unnamed platform")

@@ -17,7 +17,7 @@ from monitoring.sources.models import Health, Source
 from monitoring.ui.charts import periods
 from monitoring.watchlists.models import Sort, Watched
 
-ENOUGH_TO_CHART = 5
+ENOUGH_TO_CHART = 8
 PLATFORMS = 6
 SOURCES = 12
 KEYWORDS = 10
@@ -42,12 +42,13 @@ def trend(draft: Draft, posts: Iterable[PostFacts], first: date, last: date) -> 
         counts[period_of(date.fromordinal(day))] += per_day[day]
     start, end = period_of(first)
     length = (end - start).days + 1
-    caption = {1: _("Volume by day"), 7: _("Volume by week")}.get(length, _("Volume over time"))
+    caption = _("Volume by year") if length > 31 else _("Volume by month")
+    caption = {1: _("Volume by day"), 7: _("Volume by week")}.get(length, caption)
 
     def label(day: date) -> str:
         if length > 7:
             return f"{day:%Y}" if length > 31 else f"{day:%Y-%m}"
-        return phrases.day(day, year=False) if first.year == last.year else day.isoformat()
+        return phrases.day(day, year=False) if (last - first).days < 180 else day.isoformat()
 
     if counts.total():
         draft.chart(caption, "columns", [(label(max(start, first)), n) for (start, _end), n in counts.items()])
@@ -79,7 +80,7 @@ def sentiment(draft: Draft, posts: Sequence[PostFacts], lead: str = "") -> None:
     felt = Counter(Emotion(post.emotion) for post in posts if post.emotion)
     negative = sum(count for emotion, count in felt.items() if emotion in NEGATIVE_EMOTIONS)
     mix = phrases.shares(Counter({emotion.label.lower(): count for emotion, count in felt.items()}), len(felt))
-    share = {"share": f"{negative / max(1, felt.total()):.0%}"}
+    share = {"share": phrases.share(negative, felt.total())}
     draft.say(
         _("By tone, the items are %(mix)s.") % {"mix": mix} if felt else "",
         _("Anger, sadness and fear make up %(share)s.") % share if negative else _("No marked ill feeling is seen."),
@@ -94,7 +95,11 @@ def sentiment(draft: Draft, posts: Sequence[PostFacts], lead: str = "") -> None:
 def keywords(draft: Draft, counts: Counter[str]) -> None:
     """A word that only one post uses is not frequent, and may identify someone."""
     frequent = [word for word, count in counts.most_common(KEYWORDS * 3) if count > 1]
-    if words := draft.nameless(frequent)[:KEYWORDS]:
+    distinct: list[str] = []
+    for word in draft.nameless(frequent):
+        if not any(word in other or other in word for other in distinct):
+            distinct.append(word)
+    if words := distinct[:KEYWORDS]:
         draft.say(phrases.clauses([phrases.listed(map(draft.quote, words))]), lead=_("Frequent terms. "))
 
 

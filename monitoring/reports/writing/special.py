@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import islice
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from mlcore.events.titles import headline
 from mlcore.risk import WAVE_DAYS, PostFacts
 from monitoring.cases import clearances
 from monitoring.core.errors import PortalError
 from monitoring.events import wording
 from monitoring.events.choices import Level, Stage, Status
-from monitoring.events.models import Event
+from monitoring.events.models import Event, Mention
 from monitoring.reports.writing import material, phrases, sections
 from monitoring.reports.writing.draft import Draft
 from monitoring.reports.writing.story import Story
@@ -23,14 +23,14 @@ OPINIONS = 4
 REASONS = 4
 
 
-def _overview(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> None:
+def _overview(story: Story, posts: Sequence[PostFacts], first: Mention) -> None:
     draft, event = story.draft, story.event
     draft.heading(_("Overview of the matter"))
     story.add_clearance()
     values = {"title": phrases.quoted(story.title), "today": phrases.day(timezone.localdate())}
     values |= {"posts": phrases.posts(len(posts)), "level": phrases.level(event.risk_level)}
-    if days:
-        opening = _("From %(day)s, posts appeared on %(title)s.") % (values | {"day": phrases.day(min(days))})
+    if first.day > 0:
+        opening = _("From %(day)s, posts appeared on %(title)s.") % (values | {"day": phrases.day(first.day)})
     else:
         opening = _("Undated posts appeared on %(title)s.") % values
     draft.say(opening, story.allegation(), "" if story.clearance else story.progress())
@@ -41,32 +41,39 @@ def _overview(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> N
     )
 
 
-def _course(story: Story) -> None:
+def _course(story: Story, first: Mention) -> None:
     draft = story.draft
     draft.heading(_("Cause and course"))
-    first = story.usable.select_related("post").order_by(F("post__published_at").asc(nulls_last=True), "pk")[0]
     opening = material.excerpt(first)
     draft.say(
-        _("The earliest post collected reads: %(post)s.") % {"post": story.opinion(first, opening)},
+        _("The earliest post collected that speaks of it reads: %(post)s.") % {"post": story.opinion(first, opening)},
         _("It may not be the first anywhere."),
         lead=_("First source. "),
     )
-    grounds = {fact["text"]: fact["post"] for fact in story.facts if fact["slot"] in ("why", "how")}
-    new = [draft.quote(text, post) for text, post in grounds.items() if text not in opening + story.raw_title]
-    if new:
-        draft.say(phrases.clauses(map(phrases.quoted, new)), lead=_("What is alleged. "))
-    rows = [
+    on_point = {mention.post_id for mention in story.sample}
+    for fact in story.facts:
+        if fact["slot"] == "why" and fact["post"] in on_point and fact["text"] not in opening + story.raw_title:
+            grounds = phrases.quoted(draft.quote(fact["text"], fact["post"]))
+            draft.say(_("Posts allege that %(grounds)s.") % {"grounds": grounds}, lead=_("What is alleged. "))
+    if len(rows := _timeline(story)) > 1:
+        header = [_("Day first seen"), _("Progress reported"), _("What was posted")]
+        draft.table(_("How the matter unfolded"), header, rows, prose=2)
+
+
+def _timeline(story: Story) -> list[list[str]]:
+    """The card's stages, each from the first post that a report may quote for it."""
+    steps = []
+    for stage in (step["stage"] for step in story.event.card["timeline"]):
+        steps += material.on_point(story.event, material.earliest(story.usable.filter(item__stage=stage)))[:1]
+    steps.sort(key=lambda step: (step.day < 0, step.day, Stage.values.index(step.item["stage"])))
+    return [
         [
-            phrases.day(step["day"]) if step["day"] > 0 else "—",
-            str(Stage(step["stage"]).label),
-            draft.quote(step["text"], step["post"]),
+            phrases.day(step.day) if step.day > 0 else "—",
+            str(Stage(step.item["stage"]).label),
+            story.draft.quote(headline(step.for_mlcore().passage), step.post_id),
         ]
-        for step in story.quotable(story.event.card["timeline"])
+        for step in steps
     ]
-    if len(rows) > 1:
-        draft.table(
-            _("How the matter unfolded"), [_("Day first seen"), _("Progress reported"), _("What was posted")], rows, 2
-        )
 
 
 def _spread(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> None:
@@ -82,8 +89,7 @@ def _spread(story: Story, posts: Sequence[PostFacts], days: Counter[int]) -> Non
             _("No new post has been seen for %(n)d days.") % {"n": quiet} if quiet > 2 else _("It is still current."),
             lead=_("Trend. "),
         )
-        if len(posts) > 1:
-            sections.trend(draft, posts, min(first, last - timedelta(days=6)), last)
+        sections.trend(draft, posts, min(first, last - timedelta(days=6)), last)
     sections.platforms(draft, posts)
     sections.keywords(draft, material.keyword_counts(story.usable, [story.event]))
 
@@ -103,6 +109,7 @@ def _assessment(story: Story) -> None:
     past = event.cooled and event.peak_day
     reasons = [each for each in (event.peak_reasons if past else event.risk_reasons) if each["points"] > 0]
     grounds = phrases.clauses(wording.risk_reason(reason) for reason in reasons[:REASONS])
+    grounds = grounds.replace(" ", "") if phrases.in_chinese() else grounds
     level = {"level": phrases.level(event.risk_level)}
     peak = {"day": phrases.day(event.peak_day), "level": phrases.level(event.peak_level)} if event.peak_day else {}
     draft.say(
@@ -137,8 +144,10 @@ def write(event: Event) -> Draft:
     draft.title = _("Report on online discussion of %(subject)s") % {"subject": story.subject()}
     draft.event_count, draft.our_count = 1, int(event.about_us)
     sections.unverified(draft)
-    _overview(story, posts, days)
-    _course(story)
+    early = material.earliest(usable)
+    first = (material.on_point(event, early) or early)[0]
+    _overview(story, posts, first)
+    _course(story, first)
     _spread(story, posts, days)
     _views(story)
     draft.heading(_("Public feeling"))

@@ -43,7 +43,8 @@ class Story:
     clearance: Clearance | None
 
     def __post_init__(self) -> None:
-        self.sample = material.most_noticed(self.usable)
+        noticed = material.most_noticed(self.usable)
+        self.sample = material.on_point(self.event, noticed) or noticed
         self.facts = self.quotable(self.event.card["facts"])
         self.raw_title, post = self._title()
         self.title = self.draft.quote(self.raw_title, post, self.subject())
@@ -87,7 +88,10 @@ class Story:
         return _("alleged %(kind)s") % {"kind": self.kind()}
 
     def allegation(self) -> str:
-        where = phrases.listed(self._named(self.event.concerned, "institutions", 3))
+        parties = [party for party in self.event.card["institutions"] if party["name"] in self.event.concerned]
+        main = [p["name"] for p in parties if p["count"] * 2 >= parties[0]["count"] or p.get("corrected")]
+        main = [name for name in main if not any(name != other and other.endswith(name) for other in main)]
+        where = phrases.listed(self._named(main, "institutions", 3))
         who = phrases.listed(dict.fromkeys(self._named(self.event.accused, "persons", 3)))
         return phrases.sentences(
             _("Posts raise the question of %(kind)s.") % {"kind": self.kind()},
@@ -117,7 +121,7 @@ class Story:
         return _("%(said)s (%(origin)s)") % {"said": said, "origin": joined} if origin else said
 
     def advice(self, level: int) -> list[str]:
-        """For an event that touches the office's own institution. The first point can stand alone."""
+        """For an event that touches the office's own institution."""
         if self.clearance:
             return [_("Make the clearance known where the allegation spread, and watch for its return.")]
         if level == Level.BLUE:
@@ -127,6 +131,7 @@ class Story:
         points = [_("Keep the posts as evidence, check the facts, and decide promptly whether to take up the lead.")]
         if self.stage != Stage.ALLEGATION:
             points = [_("Keep the posts as evidence, press on with checking, and make progress known in good time.")]
+            points += [_("Speak through one voice, agreed with the communications office.")] * (level >= Level.ORANGE)
         elif level == Level.RED:
             points += [_("Say publicly within a day that the matter is being checked, without prejudging it.")]
         elif level == Level.ORANGE:

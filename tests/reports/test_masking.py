@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from monitoring.reports.content import printable
+from monitoring.reports.masking import Masker
+from monitoring.reports.writing.draft import Draft
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    ("text", "known", "masked"),
+    [
+        ("东岭大学教授何启明被举报", [], "东岭大学教授何某被举报"),
+        ("歐陽啟明的論文", ["欧阳启明"], "歐陽某的論文"),
+        ("被举报的还有何启…", ["何启明"], "被举报的还有何某…"),
+        ("何 启 明 是谁", ["何启明"], "何某 是谁"),
+        ("教授何某明被举报", ["何某明"], "教授何某被举报"),
+        ("教授何某某被举报", [], "教授何某某被举报"),
+        ("Jane Roebuck 教授的论文，ROEBUCK 否认", ["Jane Roebuck"], "J** 教授的论文，R** 否认"),
+        ("＠打假的猫 说得对 https://news.example/u/cat", [], "@*** 说得对"),
+        ("电话13800000000，邮箱 he@mail.example", [], "电话***，邮箱 ***"),
+        ("小红书（转载）", [], "小红书（转载）"),
+        ("中山大学的樱花", ["中山"], "中山大学的樱花"),
+    ],
+)
+def test_masks(text, known, masked):
+    assert Masker([text], known).apply() == [masked]
+
+
+def test_a_name_found_in_one_text_is_masked_in_all():
+    assert Masker(["东岭大学教授高远山被举报论文造假", "这高远山啊"], []).apply()[1] == "这高某啊"
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(
+        st.sampled_from(["何启明", "何启\u200b明", "何啟明", "\x020\x03", "@", "启明", "何"]) | st.text(max_size=4)
+    )
+)
+def test_a_known_name_never_survives(pieces):
+    [masked] = Masker([printable("".join(pieces))], ["何启明", "启明何"]).apply()
+    assert "何启明" not in masked and "何啟明" not in masked and "\x02" not in masked
+
+
+def test_keywords_hold_no_name():
+    assert Draft().nameless(["撤稿", "何启明教授"]) == ["撤稿"]
