@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.labelling import files, labels, ranking
 from annotation.training import runs, schedule
 from monitoring.accounts.models import User
+from monitoring.core.database import is_passing
 from monitoring.imports.models import Import
 from monitoring.jobs.registry import Progress, chore, handler
 from monitoring.reading import open_file
@@ -21,8 +22,11 @@ def import_upload(progress: Progress, path: str, name: str, by: int) -> dict[str
     try:
         reader, user = open_file(upload, name=name), User.objects.get(pk=by)
         counts = files.import_labels(reader, name=name, via=Import.Via.UPLOAD, user=user, progress=progress)
-    finally:
-        upload.unlink(missing_ok=True)  # it may hold authors' names in clear
+    except Exception as error:
+        if not is_passing(error):  # else the job resumes, and needs the file
+            upload.unlink(missing_ok=True)
+        raise
+    upload.unlink(missing_ok=True)  # it may hold authors' names in clear
     return {"url": reverse("annotation:labels"), "counts": counts}
 
 

@@ -4,11 +4,16 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import closing, suppress
 from pathlib import Path
+
+import psutil
+import psycopg2
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 
@@ -27,8 +32,19 @@ def wait_for(condition, seconds=120):
     return found
 
 
+def kill(process, *, children=False):
+    """As `kill -9` does, to a process that a test started or to one of its descendants."""
+    with suppress(psutil.NoSuchProcess):
+        found = psutil.Process(process.pid)
+        for victim in [found, *(found.children(recursive=True) if children else [])]:
+            with suppress(psutil.NoSuchProcess):
+                victim.kill()
+
+
 class Portal:
     """On SQLite, unless `environment` says otherwise."""
+
+    program = (sys.executable, str(MANAGE))
 
     def __init__(self, folder, **environment):
         self.folder = Path(folder)
@@ -47,7 +63,7 @@ class Portal:
             process.wait(30)
 
     def _command(self, arguments):
-        return [sys.executable, str(MANAGE), *map(str, arguments)]
+        return [*self.program, *map(str, arguments)]
 
     def run(self, *arguments, check=True, input=""):
         done = subprocess.run(
@@ -58,6 +74,21 @@ class Portal:
 
     def json_lines(self, *arguments):
         return [json.loads(line) for line in self.run(*arguments).stdout.split("\n") if line]
+
+    def python(self, code):
+        """Run code inside the portal, and return what it prints."""
+        return self.run("shell", "--no-imports", "-c", code).stdout.strip()
+
+    def sql(self, statement):
+        """Quick enough to poll with."""
+        if url := self.environment.get("DATABASE_URL"):
+            connection = psycopg2.connect(url)
+        else:
+            connection = sqlite3.connect(self.folder / "portal.sqlite3", timeout=120)
+        with closing(connection), connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def start(self, *arguments, **options):
         self.started.append(subprocess.Popen(self._command(arguments), env=self.environment, **options))
@@ -70,11 +101,11 @@ class Portal:
         except OSError:
             return False
 
-    def serve(self, *, wait=True):
+    def serve(self, *arguments, wait=True):
         port = free_port()
         self.url, self.log = f"http://127.0.0.1:{port}", self.folder.with_name(f"serve-{port}.log")
         with self.log.open("w") as log:
-            server = self.start("serve", "--port", port, stderr=log)
+            server = self.start("serve", "--port", port, *arguments, stderr=log)
         if wait:
             wait_for(lambda: self.healthy() or server.poll() is not None)
             assert server.poll() is None, self.log.read_text(encoding="utf-8")

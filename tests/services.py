@@ -39,11 +39,11 @@ class Postgres:
         """Without warning, as in a power cut."""
         self._run("pg_ctl", "stop", "--wait", "--mode", "immediate")
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         name, server = f"portal_{uuid.uuid4().hex}", f"postgres://portal@127.0.0.1:{self.port}"
         connection = psycopg2.connect(f"{server}/postgres")
         connection.autocommit = True
-        connection.cursor().execute(f"CREATE DATABASE {name}")
+        connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         connection.close()
         return f"{server}/{name}"
 

@@ -8,19 +8,36 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from monitoring.core.database import is_passing
 from monitoring.core.errors import PortalError
 from monitoring.imports import pipeline, removal, services
 from monitoring.imports.models import Import
+from monitoring.jobs import processes, sharing
 from monitoring.jobs.models import Job
 from monitoring.jobs.registry import Progress, chore, handler, part
 from monitoring.jobs.services import Cancelled
+from monitoring.posts import search
+from monitoring.posts.models import Post
 
 State = Import.State
 ABANDONED_AFTER = timedelta(minutes=10)
 UPLOADS_KEPT = timedelta(days=1)
 
 
-@handler("import", _("Import"))
+def _can_read(job: Job) -> bool:
+    """A file that a command named may be on that host alone. Other hosts leave it for a day before they give it up."""
+    origin = Import.objects.filter(pk=job.params["pk"], state=State.STORING, via=Import.Via.COMMAND).first()
+    if not origin or job.cancel_requested or job.created_at < timezone.now() - UPLOADS_KEPT:
+        return True
+    return processes.is_here(job.holder) or services.file_of(origin).exists()
+
+
+@handler("help_import", _("Help with an import"), cancellable=False, helper=True)
+def help_import(progress: Progress, pk: int) -> None:
+    sharing.help_with("help_import", sharing.ranges_of(Post.objects.filter(origin=pk)), search.add_missing, progress)
+
+
+@handler("import", _("Import"), runs_here=_can_read)
 def run_import(progress: Progress, pk: int) -> dict[str, Any]:
     origin = Import.objects.get(pk=pk)
     if origin.state in (State.STORING, State.FAILED):
@@ -29,8 +46,9 @@ def run_import(progress: Progress, pk: int) -> dict[str, Any]:
             if origin.digest and services.digest_of(services.file_of(origin)) != origin.digest:
                 raise PortalError(gettext("The file has changed since this import began. Import it again."))
             pipeline.store(origin, services.reader_of(origin), part(progress, 0, 0.8))
-        except Exception:
-            removal.remove(origin, State.FAILED)
+        except Exception as error:
+            if not is_passing(error):  # else the job resumes
+                removal.remove(origin, State.FAILED)
             raise
     if origin.state == State.SCREENING:
         try:

@@ -77,6 +77,8 @@ def start_file(path: Path, options: dict[str, Any], via: Import.Via = Import.Via
             Job.objects.filter(pk=earlier.job.pk, attempts__gt=0).update(attempts=1)  # the user stopped it; no crash
             earlier.job.refresh_from_db()
             return earlier
+        if earlier.options == options and earlier.job and not earlier.job.finished and earlier.job.attempts > 1:
+            return earlier  # a worker has taken it up already
     with transaction.atomic():
         origin = Import.objects.create(name=path.name, via=via, path=place, digest=digest, options=options)
         start(origin)

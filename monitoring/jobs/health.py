@@ -1,18 +1,21 @@
-"""Whether any worker is alive."""
+"""Whether background work can be done."""
 
+import shutil
 import time
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import Error, connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from monitoring.jobs import processes
-from monitoring.jobs.models import Worker
+from monitoring.jobs.models import Chore, Worker
 
 BEAT_SECONDS = 5
 SILENT_AFTER = timedelta(seconds=30)
+FULL_BELOW_BYTES = 20 * 1024**2
 
 
 def beat() -> None:
@@ -30,10 +33,35 @@ def beat_forever() -> None:
         time.sleep(BEAT_SECONDS)
 
 
-def worker_is_up() -> bool:
+def live_workers() -> int:
     heard = Worker.objects.filter(seen_at__gte=timezone.now() - SILENT_AFTER).values_list("name", flat=True)
-    return not all(map(processes.is_dead, heard))
+    return sum(not processes.is_dead(name) for name in heard)
+
+
+def worker_is_up() -> bool:
+    return live_workers() > 0
+
+
+def work_is_flowing() -> bool:
+    """A live worker is not enough. Chores run every second, so a recent one shows that wake-ups reach it."""
+    return worker_is_up() and Chore.objects.filter(ran_at__gte=timezone.now() - SILENT_AFTER).exists()
+
+
+def broker_answers() -> bool:
+    if not settings.REDIS_URL:
+        return True
+    import redis
+
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2, retry=None) as broker:
+            return bool(broker.ping())
+    except redis.RedisError:
+        return False
+
+
+def disk_is_full() -> bool:
+    return shutil.disk_usage(settings.DATA_DIR).free < FULL_BELOW_BYTES
 
 
 def worker_context(request: HttpRequest) -> dict[str, Any]:
-    return {"worker_is_up": worker_is_up}
+    return {"worker_is_up": work_is_flowing, "disk_is_full": disk_is_full}

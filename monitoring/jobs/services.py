@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from mlcore.store import ModelFileError
 from monitoring.accounts.models import User
+from monitoring.core.database import is_passing
 from monitoring.core.errors import PortalError
 from monitoring.jobs import processes, registry
 from monitoring.jobs.models import Job
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=60)
 MAX_ATTEMPTS = 5
 REPORT_SECONDS = 0.3
+DATABASE_PATIENCE_SECONDS = 120
 
 
 class Cancelled(Exception):
@@ -65,22 +67,56 @@ def is_claimable(job: Job) -> bool:
     return job.state == Job.State.QUEUED
 
 
+def _unchanged(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=job.state, attempts=job.attempts, holder=job.holder)
+
+
 def claim(job: Job) -> bool:
     """Take the job, if it is free and nobody has taken it since it was read."""
-    taken = is_claimable(job) and Job.objects.filter(pk=job.pk, state=job.state, attempts=job.attempts).update(
+    taken = is_claimable(job) and _unchanged(job).update(
         state=Job.State.RUNNING,
         attempts=F("attempts") + 1,
         holder=processes.this_process(),
         lease_until=timezone.now() + LEASE,
     )
     if taken:
-        job.state, job.attempts = Job.State.RUNNING, job.attempts + 1
+        job.state, job.attempts, job.holder = Job.State.RUNNING, job.attempts + 1, processes.this_process()
     return bool(taken)
 
 
 def _held(job: Job) -> QuerySet[Job]:
     """The job's row, for as long as this claim on it stands."""
-    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts, holder=job.holder)
+
+
+def hand_back(jobs: QuerySet[Job]) -> None:
+    """Running jobs that were stopped on purpose wait again, and have used no attempt."""
+    jobs.filter(state=Job.State.RUNNING, attempts__gt=0).update(state=Job.State.QUEUED, attempts=F("attempts") - 1)
+
+
+def note_false_start(job: Job, cause: object) -> None:
+    """The job's process ended badly. If it never got to claim the job, that counts as an attempt too."""
+    ending: dict[str, Any] = {}
+    if job.attempts + 1 >= MAX_ATTEMPTS:
+        with translation.override(job.language):
+            error = _("The job's process could not start (%(cause)s). The worker's log says more.") % {"cause": cause}
+        ending = {"state": Job.State.FAILED, "error": error, "finished_at": timezone.now()}
+    if is_claimable(job):
+        _unchanged(job).update(attempts=F("attempts") + 1, **ending)
+
+
+def _patiently(query: Callable[[], object]) -> None:
+    """Run a query that is safe to repeat, sitting out a restart of the database."""
+    deadline = time.monotonic() + DATABASE_PATIENCE_SECONDS
+    while True:
+        try:
+            query()
+            return
+        except Error as error:
+            if not is_passing(error) or time.monotonic() > deadline:
+                raise
+        connection.close()
+        time.sleep(1)
 
 
 @contextmanager
@@ -126,17 +162,24 @@ def run_claimed(job: Job, show: registry.Progress = registry.no_progress) -> Non
             ending = {"state": Job.State.DONE, "result": result, "progress": 1}
         except TakenOver:
             return
+        except KeyboardInterrupt:
+            with suppress(Error):
+                hand_back(_held(job))
+            raise
         except Cancelled:
             ending = {"state": Job.State.CANCELLED, "error": _("Cancelled.")}
         except (PortalError, ModelFileError, OSError) as error:
             ending = {"state": Job.State.FAILED, "error": str(error)}
         except (OperationalError, InterfaceError) as error:
-            # If the database is gone, recording this fails too, and the job is claimed again when it is back.
             ending = {"state": Job.State.FAILED, "error": _("The database failed: %(cause)s") % {"cause": error}}
+            if is_passing(error) and job.attempts < MAX_ATTEMPTS:
+                logger.warning("Job %s will resume: %s", job.pk, error)
+                ending = {"state": Job.State.QUEUED, "finished_at": None}
         except Exception as error:
             logger.exception("Job %s failed", job.pk)
             ending = {"state": Job.State.FAILED, "error": _("Unexpected error: %(cause)r") % {"cause": error}}
-    _held(job).update(finished_at=timezone.now(), **ending)
+    # If even this cannot be written, the process ends and the job is claimed again.
+    _patiently(lambda: _held(job).update(**{"finished_at": timezone.now()} | ending))
 
 
 def wait_for(job: Job, show: registry.Progress = registry.no_progress, *, or_run: bool = False) -> Any:
@@ -147,7 +190,7 @@ def wait_for(job: Job, show: registry.Progress = registry.no_progress, *, or_run
         else:
             time.sleep(REPORT_SECONDS)
             show(job.progress)
-        job.refresh_from_db()
+        _patiently(job.refresh_from_db)
     if job.state != Job.State.DONE:
         raise PortalError(job.error)
     return job.result

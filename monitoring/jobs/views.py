@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST
 
 from monitoring.accounts.access import EVERYONE, MANAGERS, Request, allow, back
 from monitoring.jobs import registry, services
-from monitoring.jobs.health import worker_is_up
+from monitoring.jobs.health import work_is_flowing
 from monitoring.jobs.models import Chore, Job
 from monitoring.ui.paging import page_of
 
@@ -28,7 +28,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 @allow(EVERYONE)
 def status(request: Request, pk: int) -> HttpResponse:
     job = get_object_or_404(Job.objects.visible_to(request.user), pk=pk)
-    return JsonResponse({"finished": job.finished, "progress": job.progress, "worker": worker_is_up()})
+    return JsonResponse({"finished": job.finished, "progress": job.progress, "worker": work_is_flowing()})
 
 
 def _own_job(request: Request, pk: int) -> Job:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from monitoring.core.errors import PortalError
 from monitoring.jobs import health, processes, registry, services
-from monitoring.jobs.models import Job, Worker
+from monitoring.jobs.models import Chore, Job, Worker
 
 pytestmark = pytest.mark.django_db
 
@@ -70,6 +70,8 @@ def test_a_job_that_keeps_dying_is_given_up(job_running):
 def test_health_follows_the_worker(client):
     assert client.get("/healthz").status_code == 503
     health.beat()
+    assert client.get("/healthz").status_code == 503  # alive, but nothing has woken it
+    Chore.objects.create(name="any", due_at=timezone.now(), ran_at=timezone.now())
     assert client.get("/healthz").status_code == 200
     Worker.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
     assert client.get("/healthz").status_code == 503

@@ -7,15 +7,20 @@ from typing import Any, NoReturn
 
 from django.core.management import CommandError
 
+from monitoring.core import folder
 from monitoring.core.commands import PortalCommand
 from monitoring.jobs import health, scheduler, tasks
 from opinion_portal.celery import app
+
+STOP_SECONDS = 8
 
 
 def _stop(*_: Any) -> NoReturn:
     """Stop at once. Nothing is lost: unfinished jobs are claimed again, and each is safe to run twice."""
     try:
-        tasks.stop_children()
+        stopping = threading.Thread(target=tasks.stop_children)  # the database may be busy or gone
+        stopping.start()
+        stopping.join(STOP_SECONDS)
     finally:
         os._exit(0)
 
@@ -35,6 +40,7 @@ class Command(PortalCommand):
     def handle(self, *args: Any, queues: str, embedded: bool, **options: Any) -> None:
         if unknown := set(queues.split(",")) - set(tasks.QUEUES):
             raise CommandError(f"No such queue: {', '.join(unknown)}. Choose from {', '.join(tasks.QUEUES)}.")
+        folder.require_servers()
         worker = app.WorkController(queues=queues, pool="threads", concurrency=12, prefetch_multiplier=0, quiet=True)
         app.set_default()
         for number in (signal.SIGINT, signal.SIGTERM):

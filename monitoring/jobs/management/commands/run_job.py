@@ -1,3 +1,4 @@
+import signal
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,6 +14,7 @@ class Command(PortalCommand):
         parser.add_argument("id", type=int)
 
     def handle(self, *args: Any, id: int, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # an orderly stop, like Ctrl+C
         job = Job.objects.filter(pk=id).first()
         if job and claim(job):
             run_claimed(job)
