@@ -4,6 +4,7 @@ from axes.utils import reset as reset_lockout
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordChangeForm
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +14,12 @@ from monitoring.accounts import first_admin, tokens
 from monitoring.accounts.access import ADMINS, EVERYONE, Request, allow, public
 from monitoring.accounts.forms import PASSWORD_HELP, EditUserForm, FirstAdminForm, NewUserForm, TokenForm
 from monitoring.accounts.models import Role, User
+from monitoring.accounts.sessions import shut_out
+from monitoring.core.database import exclusive
 from monitoring.ui.forms import posted
+
+ADMINS_LOCK = "admins"
+"""Two requests at once must not make two first admins, nor disable the last two."""
 
 
 class LoginView(auth_views.LoginView):
@@ -29,12 +35,13 @@ logout = public(auth_views.LogoutView.as_view())
 
 @public
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not first_admin.accepts(token):
-        raise Http404
     form = FirstAdminForm(posted(request), instance=User(role=Role.ADMIN))
-    if form.is_valid():
-        auth.login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
-        return redirect("home")
+    with exclusive(ADMINS_LOCK):
+        if not first_admin.accepts(token):
+            raise Http404
+        if form.is_valid():
+            auth.login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
+            return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})
 
 
@@ -63,10 +70,12 @@ def users(request: Request) -> HttpResponse:
 def edit_user(request: Request, pk: int) -> HttpResponse:
     account = get_object_or_404(User, pk=pk)
     form = EditUserForm(posted(request), instance=account)
+    with exclusive(ADMINS_LOCK), transaction.atomic():
+        if form.is_valid() and not form.save().is_active:
+            shut_out(account)
     if form.is_valid():
-        form.save()
         reset_lockout(username=account.username)
-        if account == request.user:
+        if account == request.user and account.is_active:
             auth.update_session_auth_hash(request, account)
         messages.success(request, _("Saved."))
         return redirect("accounts:users")

@@ -13,7 +13,7 @@ from django.db import connection
 from waitress import create_server
 
 from monitoring.accounts.first_admin import setup_path
-from monitoring.core import preferences
+from monitoring.core import folder, preferences
 from monitoring.core.commands import PortalCommand, command_line
 
 
@@ -50,16 +50,21 @@ class Command(PortalCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the portal to other computers")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--proxy", metavar="ADDRESS", help="the TLS proxy's IP address, if it is on another host")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, proxy: str | None, **options: Any) -> None:
+        if settings.BEHIND_TLS and not proxy and not _is_loopback(host):
+            # Whoever is believed can claim any client address, and so escape the lock-out.
+            raise CommandError("With an https PORTAL_URL, listen on 127.0.0.1 or give the proxy's address: --proxy.")
         if _is_loopback(host):
             settings.ALLOWED_HOSTS.append(host)
         elif not settings.PORTAL_URL:
             settings.ALLOWED_HOSTS.append("*")  # colleagues reach an office PC by whatever name or address it has
-        server = self._listen(host, port)
+        server = self._listen(host, port, proxy or ("*" if settings.BEHIND_TLS else None))
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = settings.PORTAL_URL or f"http://{shown}:{port}"
         preferences.put("address", address)
+        folder.declare()
         worker = None if settings.REDIS_URL else EmbeddedWorker()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         try:
@@ -75,8 +80,8 @@ class Command(PortalCommand):
             if worker:
                 worker.stop()
 
-    def _listen(self, host: str, port: int) -> Any:
-        proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    def _listen(self, host: str, port: int, proxy: str | None) -> Any:
+        trust = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
         try:
             return create_server(
                 get_wsgi_application(),
@@ -84,7 +89,7 @@ class Command(PortalCommand):
                 port=port,
                 threads=8,
                 max_request_body_size=settings.UPLOAD_LIMIT_BYTES,
-                **(proxy if settings.BEHIND_TLS else {}),
+                **(trust if proxy else {}),
             )
         except (OSError, OverflowError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from error
