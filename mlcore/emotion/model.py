@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from mlcore import store
 from mlcore.emotion.network import Floats, Network
-from mlcore.emotion.reading import EMOTIONS, Alphabet, ngrams, read
+from mlcore.emotion.reading import EMOTIONS, Vocabulary, ngrams, read
 from mlcore.store import Arrays
-from mlcore.text import Span
+from mlcore.text import Span, fold
 from mlcore.words import Segmenter
 
 FILE = "emotion.npz"
-_BLOCK = 2048  # characters run together, padding included
+_BLOCK = 4096  # characters run together, padding included
+_PARTICLES = frozenset("的地得了着过是在我你他她它们这那也都就又还和与让把被给啊吧呢吗呀个一")
 _MOST_ATTENDED = 5
 _ATTENDED_SHARE = 0.3  # of the attention on the most attended word
 
@@ -29,6 +30,11 @@ def _blocks(lengths: NDArray[np.int64]) -> Iterator[list[int]]:
         order = order[count:]
 
 
+def _telling(word: str) -> bool:
+    """Attention spills on to the marks and particles after a word of feeling. They tell a reader nothing."""
+    return word[0].isalnum() and fold(word) not in _PARTICLES
+
+
 def linear_scores(texts: Sequence[str], weights: NDArray[np.float16]) -> Floats:
     """`weights` has a row for each bucket, and the bias last. No text may be empty."""
     owners, buckets = ngrams(texts)
@@ -38,20 +44,20 @@ def linear_scores(texts: Sequence[str], weights: NDArray[np.float16]) -> Floats:
 
 
 class EmotionModel:
-    def __init__(self, alphabet: Alphabet, weights: Arrays, linear: NDArray[np.float16]) -> None:
-        self.alphabet, self.weights, self.linear = alphabet, weights, linear
+    def __init__(self, vocabulary: Vocabulary, weights: Arrays, linear: NDArray[np.float16]) -> None:
+        self.vocabulary, self.weights, self.linear = vocabulary, weights, linear
         self.network = Network(weights)
 
     def save(self, path: Path) -> None:
-        halves = {name: values.astype(np.float16) for name, values in self.weights.items()}
-        store.save(path, {"characters": self.alphabet.characters}, halves | {"linear": self.linear})
+        arrays: Arrays = {**self.weights, "linear": self.linear, "word_keys": self.vocabulary.words.keys}
+        store.save(path, {"characters": self.vocabulary.characters}, arrays)
 
     def emotions(self, texts: Sequence[str]) -> list[str]:
         openings = [read(text)[0] for text in texts]
         result = ["neutral"] * len(texts)
         for rows in _blocks(np.array([len(opening) for opening in openings], np.int64)):
             block = [openings[row] for row in rows]
-            scores = self.network.run([self.alphabet.encode(text) for text in block])[0]
+            scores = self.network.run(self.vocabulary.encode(block))[0]
             for row, best in zip(rows, (scores + linear_scores(block, self.linear)).argmax(1).tolist(), strict=True):
                 result[row] = EMOTIONS[best]
         return result
@@ -61,8 +67,8 @@ class EmotionModel:
         if not opening:
             return []
         attention = np.zeros(places[-1] + 1)
-        attention[places] = self.network.run([self.alphabet.encode(opening)])[1][0]
-        words = [span for span in Segmenter().spans(text[: len(attention)]) if text[span.start].isalnum()]
+        attention[places] = self.network.run(self.vocabulary.encode([opening]))[1][0]
+        words = [span for span in Segmenter().spans(text[: len(attention)]) if _telling(text[slice(*span)])]
         shares = {span: attention[span.start : span.end].sum() for span in words}
         least = _ATTENDED_SHARE * max(shares.values(), default=0)
         ranked = sorted(words, key=shares.__getitem__, reverse=True)
@@ -72,8 +78,8 @@ class EmotionModel:
 @cache
 def load_model(path: Path) -> EmotionModel:
     header, arrays = store.load(path)
-    linear = arrays.pop("linear")
-    return EmotionModel(Alphabet(header["characters"]), arrays, linear)
+    linear, word_keys = arrays.pop("linear"), arrays.pop("word_keys")
+    return EmotionModel(Vocabulary(header["characters"], word_keys), arrays, linear)
 
 
 def emotions(texts: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ from mlcore.store import Arrays
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 KERNELS = (3, 4, 5)
+WORD_STEP = 1 / 8  # word vectors are stored as bytes
 _DIRECTIONS = ("l0", "l0_reverse")
 
 
@@ -24,15 +25,17 @@ def _sigmoid(values: Floats) -> Floats:
 
 class Network:
     def __init__(self, weights: Arrays) -> None:
-        self._weights = {name: values.astype(np.float32) for name, values in weights.items()}
+        self._words = weights["words.weight"]
+        self._weights = {name: values.astype(np.float32) for name, values in weights.items() if name != "words.weight"}
 
-    def run(self, documents: Sequence[Sequence[int]]) -> tuple[Floats, Floats]:
+    def run(self, documents: Sequence[NDArray[np.int64]]) -> tuple[Floats, Floats]:
         """Each text's logits, and its attention at each position. No text may be empty."""
         lengths = np.array([len(document) for document in documents])
         present = np.arange(lengths.max())[:, None] < lengths
-        ids = np.zeros(present.shape, np.int64)
-        ids.T[present.T] = np.concatenate(documents)
-        vectors = self._weights["embedding.weight"][ids] * present[..., None]
+        ids = np.zeros((*present.shape, 2), np.int64)
+        ids.swapaxes(0, 1)[present.T] = np.concatenate(documents)
+        parts = [self._weights["characters.weight"][ids[..., 0]], self._words[ids[..., 1]] * np.float32(WORD_STEP)]
+        vectors = np.concatenate(parts, axis=2) * present[..., None]
 
         states = self._gru(self._lstm(vectors, present), present)
         energy = _product(np.tanh(self._linear(states, "key")), self._weights["query.weight"].T)[..., 0]

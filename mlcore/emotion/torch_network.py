@@ -1,12 +1,16 @@
 """HCRNN-AM in torch, for training. `network.py` runs the same weights in NumPy."""
 
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mlcore.emotion.network import KERNELS
+from mlcore.classifiers.training.loop import shuffled_batches
+from mlcore.emotion.network import KERNELS, Floats
 from mlcore.emotion.reading import EMOTIONS
+from mlcore.words.lexicon import Indices
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,22 @@ class Shape:
     dropout: float = 0.3
 
 
+def even_batches(documents: Sequence[Sized], size: int, rng: np.random.Generator) -> list[Indices]:
+    """Shuffled batches whose texts all have one length, so that nothing needs padding or masking."""
+    lengths = np.array([len(document) for document in documents])
+    groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
+    batches = [group[rows] for group in groups for rows in shuffled_batches(len(group), size, 1, rng)]
+    return [batches[number] for number in rng.permutation(len(batches))]
+
+
 class Hcrnn(nn.Module):
     """A padded CNN beside BiLSTM → BiGRU → attention. The texts of a batch all have one length."""
 
-    def __init__(self, embeddings: Tensor, shape: Shape) -> None:
+    def __init__(self, characters: Floats, words: Floats, shape: Shape) -> None:
         super().__init__()
-        self.shape, width, states = shape, embeddings.shape[1], 2 * shape.hidden
-        self.embedding = nn.Embedding.from_pretrained(embeddings.clone(), freeze=False)
+        self.shape, width, states = shape, characters.shape[1] + words.shape[1], 2 * shape.hidden
+        self.characters = nn.Embedding.from_pretrained(torch.tensor(characters), freeze=False)
+        self.words = nn.Embedding.from_pretrained(torch.tensor(words))  # frozen, to stay in line with unseen words
         self.dropout = nn.Dropout(shape.dropout)
         sizes = []
         if shape.cnn:
@@ -60,7 +73,7 @@ class Hcrnn(nn.Module):
         Training asks each branch to classify alone too. Otherwise the CNN, which learns sooner, does all the work and
         attention marks nothing of interest.
         """
-        vectors = self.embedding(ids)
+        vectors = torch.cat([self.characters(ids[..., 0]), self.words(ids[..., 1])], 2)
         vectors = vectors * self.dropout(torch.ones_like(vectors[:, :1]))  # one mask for a whole text
         branches = [self._local(vectors)] if self.shape.cnn else []
         branches += [self._context(vectors)] if self.shape.rnn else []
