@@ -1,6 +1,6 @@
 """Labels needed, from five seed positives, to find 90% of the positives of `stream/2020-2023`, beside ASReview.
 
-    OMP_NUM_THREADS=1 python -m benchmarks.active_learning --data DIR [--runs 3] [--negatives N]
+    OMP_NUM_THREADS=1 python -m benchmarks.active_learning --data DIR [--runs 3]
 
 The peer is ASReview 3.0.8's default model, ELAS u4, rebuilt from its settings on the scikit-learn classes that it
 wraps, and given jieba words. The shipped starter has seen these posts, so it is not used. Every method gets the same
@@ -11,7 +11,6 @@ import argparse
 import math
 from collections.abc import Callable
 from pathlib import Path
-from random import Random
 from statistics import median
 
 import numpy as np
@@ -85,13 +84,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--runs", type=int, default=3, help="how many draws of seeds")
-    parser.add_argument("--negatives", type=int, help="keep only a random sample of this many, the same for all")
     options = parser.parse_args()
     posts = [post for post in read_labelled(options.data, STREAMS[0]) if post.label is not None]
-    if options.negatives:
-        negatives = [post for post in posts if not post.label]
-        posts = [post for post in posts if post.label] + Random(0).sample(negatives, options.negatives)
-        Random(0).shuffle(posts)
     texts, truth = [post.text for post in posts], np.array([post.label for post in posts])
     print(f"{len(texts):,} posts, {truth.sum()} positive. Median labels to find {GOALS}, then each run's for the last.")
     methods: dict[str, Callable[[], Chooser]] = {

@@ -16,16 +16,17 @@ Strategy = Literal["likely", "uncertain", "random"]
 
 MIX: tuple[Strategy, ...] = (*("likely",) * 3, "uncertain", *("likely",) * 5, "random")
 """Random posts are the only ones on which models can be compared fairly, since no model chose them."""
-NEAR_COPY = 0.85
+NEAR_COPY = 0.9
 """The cosine from which two texts count as copies."""
 MAX_CHARACTERS = 1_000
 """Only this much of a text is read."""
 MAX_LABELLED = 5_000
 """Of more labels than this, the positives and the last negatives are learnt from."""
 
-_WORD_SPREAD, _CONCEPT_SPREAD = 4.0, 0.25
-_MODEL_TRUST = 0.6
-_POSITIVE_WEIGHT = 3.0
+_WORD_SPREAD, _CONCEPT_SPREAD = 8.0, 0.1
+_MODEL_TRUST = 0.2
+"""The active model's logits are shrunk, so that a few labels can lift the follow-ups of a case that it missed."""
+_POSITIVE_WEIGHT = 10.0
 _ANCHORS = 1_000
 _SHORTLIST = 100
 _IS_WORD = np.arange(COLUMNS) < BUCKETS

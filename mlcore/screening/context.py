@@ -98,7 +98,7 @@ def _shared(words: _Words, borrowers: Indices, hashes: Indices, lenders: Indices
     stronger = lender < borrower
     pairs, which = np.unique((borrower << 31 | lender)[stronger], return_inverse=True)
     rarity = np.bincount(which, np.repeat(words.rarity[places], counts)[stronger], len(pairs))
-    return pairs >> 31, pairs & 0x7FFFFFFF, rarity * RARITY_STEP
+    return pairs >> 31, pairs & 0x7FFFFFFF, rarity.astype(np.float64) * RARITY_STEP
 
 
 def _same_case(shared: Floats, own: Floats, days_apart: Indices) -> Floats:

@@ -22,7 +22,7 @@ def _unit_logits(block: Block, parts: Sequence[Linear]) -> Floats:
     """Each n-gram's weight, shared among the units that it covers."""
     logits = np.zeros(len(block.units.ids))
     for size, grams in enumerate(block.grams, 1):
-        weights = sum(part.hashed[grams] * STEP for part in parts)
+        weights = np.sum([part.hashed[grams] * STEP for part in parts], axis=0)
         logits += np.convolve(weights, np.full(size, 1 / size))[: len(logits)]
     return logits
 
