@@ -50,7 +50,7 @@ class AuditMiddleware:
             if "case" in match.kwargs:
                 entry.case = min(int(match.kwargs["case"]), 2**62)
             elif not match.view_name.startswith(("cases:", "api:cases")):  # a search of cases would give a name away
-                entry.detail = _clean(unquote_plus(request.META.get("QUERY_STRING", "")))
+                entry.detail = _clean(unquote_plus(request.get_full_path().partition("?")[2]))
             spool.save_soon([entry])
         return response
 

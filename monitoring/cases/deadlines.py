@@ -111,8 +111,7 @@ class Clock:
         length, unit = case.rule_set.periods[period]
         start = first.on if first else _lead_start(case)
         end = next((step for step in later if step.act in ends), None)
-        skipped = not end and (case.state in FINISHED or any(step.imported for step in later if step.act in _CLOCKS))
-        if skipped or (end and end.undated):
+        if end.undated if end else case.state in FINISHED:
             return
         due = plain = self.calendar.add(start, length, unit)
         if period == Period.INQUIRY:

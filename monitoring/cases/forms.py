@@ -44,6 +44,9 @@ class PartForm(forms.ModelForm):
     class Meta:
         formfield_callback = staticmethod(_field)
 
+    def parts(self) -> list[Any]:
+        return [self.instance]
+
 
 class CaseForm(PartForm):
     event_number = forms.IntegerField(
@@ -127,8 +130,15 @@ class StepForm(PartForm):
             self.fields["party"].empty_label = None  # type: ignore[attr-defined]
         if act == Act.EXTEND:
             self.fields["months"] = forms.IntegerField(label=_("Months added"), min_value=1, max_value=120)
+        if act == Act.SUSPEND and not self.instance.pk:
+            self.fields["resumed_on"] = DateField(label=_("Resumed on, if it is already over"), required=False)
         self.fields["note"].required = act in _NEED_REASONS and not self.instance.imported
         self.fields["note"].help_text = _REMARKS.get(act, "")
+
+    def parts(self) -> list[Any]:
+        """A past suspension comes with its end, or the steps since would fall inside it."""
+        step, resumed_on = self.instance, self.cleaned_data.get("resumed_on")
+        return [step, Step(case=step.case, user=step.user, act=Act.RESUME, on=resumed_on)] if resumed_on else [step]
 
     def clean_on(self) -> Any:
         self.instance.undated = self.instance.undated and "on" not in self.changed_data

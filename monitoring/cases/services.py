@@ -161,38 +161,56 @@ def _check_step(case: Case, step: Step) -> None:
             raise PortalError(_("Report the database entry to the superior before closing the case (Art. 36)."))
 
 
+def _lacks_database_entry(measure: Measure) -> bool:
+    return procedure.lacks_database_entry(Party.objects.get(pk=measure.party_id))
+
+
 def _add_database_entry(case: Case, user: User, measure: Measure) -> None:
-    if measure.sanction in NEED_DATABASE and procedure.lacks_database_entry(measure.party):
+    if measure.sanction in NEED_DATABASE and _lacks_database_entry(measure):
         entry = Measure.objects.create(party=measure.party, sanction=Sanction.DATABASE, ends_on=measure.ends_on)
         log(case, user, gettext_noop("Added to the case"), entry)
 
 
-def put(case: Case, user: User, part: Part) -> None:
-    """Add a part to the case, or store a correction. The log keeps what it said before."""
+def _put(case: Case, user: User, part: Part) -> None:
+    if isinstance(part, Step):
+        _check_step(case, part)
+    if isinstance(part, Measure) and part.sanction in TIMED and not part.ends_on:
+        raise PortalError(_("A timed ban needs an end date."))
+    old = type(part).objects.filter(pk=part.pk).first()
+    part.save()
+    if old:
+        log(case, user, gettext_noop("Corrected in the case"), f"{old} → {part}")
+    else:
+        log(case, user, gettext_noop("Added to the case"), part)
+    if isinstance(part, Party) and not old:
+        Finding.objects.create(party=part)
+    if isinstance(part, Measure):
+        _add_database_entry(case, user, part)
+
+
+def put(case: Case, user: User, *parts: Part) -> None:
+    """Add parts to the case, or store corrections. The log keeps what they said before."""
     with changing(case, user) as locked:
-        if isinstance(part, Step):
-            _check_step(locked, part)
-        if isinstance(part, Measure) and part.sanction in TIMED and not part.ends_on:
-            raise PortalError(_("A timed ban needs an end date."))
-        old = type(part).objects.filter(pk=part.pk).first()
-        part.save()
-        if old:
-            log(case, user, gettext_noop("Corrected in the case"), f"{old} → {part}")
-        else:
-            log(case, user, gettext_noop("Added to the case"), part)
-        if isinstance(part, Party) and not old:
-            Finding.objects.create(party=part)
-        if isinstance(part, Measure):
-            _add_database_entry(case, user, part)
+        for part in parts:
+            _put(locked, user, part)
+
+
+def _going_with(case: Case, part: Part | Attachment) -> list[Part]:
+    if isinstance(part, Party):
+        return [*part.findings.all(), *part.measures.all(), *case.steps.filter(party=part)]
+    if isinstance(part, Step) and part.act == Act.SUSPEND:
+        steps = list(case.steps.all())
+        return [step for step in steps[steps.index(part) + 1 :][:1] if step.act == Act.RESUME]
+    return []
 
 
 def remove(case: Case, user: User, part: Part | Attachment) -> None:
-    with changing(case, user):
-        parts = [part, *part.findings.all(), *part.measures.all()] if isinstance(part, Party) else [part]
-        log(case, user, gettext_noop("Removed from the case"), "\n".join(map(str, parts)))
-        part.delete()
-        entry_of = part.party if isinstance(part, Measure) and part.sanction == Sanction.DATABASE else None
-        if entry_of and procedure.lacks_database_entry(entry_of):
+    with changing(case, user) as locked:
+        going: list[Part | Attachment] = [*_going_with(locked, part), part]
+        log(case, user, gettext_noop("Removed from the case"), "\n".join(map(str, going)))
+        for each in going:
+            each.delete()
+        if isinstance(part, Measure) and part.sanction == Sanction.DATABASE and _lacks_database_entry(part):
             raise PortalError(_("Measures ⑤, ⑦, ⑨ and ⑩ require ⑬, entry in the database (Art. 29)."))
     if isinstance(part, Attachment):
         part.file.delete(save=False)

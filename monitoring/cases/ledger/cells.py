@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from monitoring.cases.choices import Sanction
-from monitoring.cases.ledger.columns import NUMBERS, SANCTIONS
+from monitoring.cases.choices import Outcome, Sanction
+from monitoring.cases.ledger.columns import NUMBERS, OUTCOMES, SANCTIONS
 from monitoring.cases.models import Measure, Target
 from monitoring.core.errors import PortalError
 from monitoring.reading import parse_time
@@ -42,6 +42,14 @@ def code(cell: str, words: Mapping[T, tuple[str, str]]) -> T | None:
     exact = (each for each, (name, _pattern) in words.items() if name == text)
     alike = (each for each, (_name, pattern) in words.items() if re.search(pattern, text, re.IGNORECASE))
     return next(exact, None) or next(alike, None)
+
+
+def outcome(cell: str) -> Outcome | None:
+    """None unless all its clauses agree, or say together that something was irregular but no misconduct."""
+    said = {code(clause, OUTCOMES) for clause in re.split("[，,；;。但\n]", cell[:_READ])} - {None}
+    if said == {Outcome.IRREGULAR, Outcome.UNFOUNDED}:
+        return Outcome.IRREGULAR
+    return said.pop() if len(said) == 1 and len(cell) <= _READ else None
 
 
 def measures(cell: str, ends_on: date | None) -> Iterator[Measure]:

@@ -127,19 +127,20 @@ def _people(rows: list[Row], notes: list[str]) -> dict[tuple[str, str], Person]:
     people: dict[tuple[str, str], Person] = {}
     for row in rows:
         names = [name.strip() for name in re.split("[、，；;\n]", row["person"]) if name.strip()]
-        kind, outcome = cells.code(row["kind"], columns.KINDS), cells.code(row["outcome"], columns.OUTCOMES)
+        kind, outcome = cells.code(row["kind"], columns.KINDS), cells.outcome(row["outcome"])
+        own_words = [row["kind"]] if not kind or row["kind"] != columns.KINDS[kind][0] else []
         shared = len(names) != 1 and outcome != Outcome.UNFOUNDED
         if row["outcome"] and (shared or not outcome or row["outcome"] != columns.OUTCOMES[outcome][0]):
-            notes.append(f"{row['person']} {columns.HEADERS['outcome'][0]}：{row['outcome']}".strip())
+            verdict = f"{columns.HEADERS['outcome'][0]}：{row['outcome']}"
+            (own_words if len(names) == 1 else notes).append(verdict)
         if len(names) != 1:
             kept = ("measures", "ends_on") if names else ("measures", "ends_on", "unit", "kind", "allegation")
             notes += [f"{columns.HEADERS[name][0]}：{row[name]}" for name in kept if row[name]]
-        own_words = row["kind"] if not kind or row["kind"] != columns.KINDS[kind][0] else ""
         for name in names:
             person = people.setdefault((name, row["unit"]), Person(Party(name=name, unit=row["unit"])))
             _checked(person.party, "name", "unit")
             finding = Finding(kind=kind or Kind.UNSPECIFIED, outcome=outcome if outcome and not shared else "pending")
-            finding.allegation = "\n".join(filter(None, (own_words, row["allegation"])))
+            finding.allegation = "\n".join(filter(None, (*own_words, row["allegation"])))
             person.findings.append(finding)
             if len(names) == 1:
                 person.measures += cells.measures(
@@ -195,6 +196,9 @@ def _steps(rows: list[Row], people: dict[tuple[str, str], Person], case: Case, s
         act = _REACHED_BY[state]
         if act != Act.DECIDE or position(steps).state != State.CLEARED:
             _add_undated(steps, act, case.received_on)
+    taken = {step.act for step in steps} - {Act.CLOSE}
+    if taken and taken.isdisjoint((Act.ACCEPT, Act.REFUSE, Act.FORWARD)):  # so that the inquiry has a deadline
+        _add_undated(steps, Act.ACCEPT, case.received_on)
     for step in steps:
         step.statement = rows[0]["statement"][:2000] if step.act == Act.CLEAR else ""
         if not case.received_on <= step.on <= timezone.localdate():

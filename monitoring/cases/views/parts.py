@@ -66,7 +66,7 @@ def edit(request: Request, case: int, sort: str, pk: int | None = None) -> HttpR
     found = open_case(request, case)
     part = _stored(request, found, sort, pk) if pk else _blank(request, found, sort)
     form = SORTS[sort].form(posted(request), instance=part)
-    if saved(form, lambda: services.put(found, request.user, part)):
+    if saved(form, lambda: services.put(found, request.user, *form.parts())):
         return redirect(found)
     title = part.get_act_display() if isinstance(part, Step) else SORTS[sort].title
     lead = part.party if isinstance(part, Finding | Measure) else ""

@@ -1,0 +1,57 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from monitoring.accounts import tokens
+from monitoring.accounts.models import User
+from monitoring.alerts.models import Alert
+from monitoring.cases import clearances, services
+from monitoring.events import regrouping
+from monitoring.events.models import Event
+from monitoring.institutions.models import institution_url
+from tests.alerting import dated
+from tests.cases.steps import clear, day, opened
+from tests.events.helpers import event_of
+from tests.fiction import CASE, load
+
+STATEMENT = "经调查，未发现科研失信行为。"
+
+
+def test_a_clearance_and_nothing_else_shows_wherever_the_event_does(client_of, manager, colleague, event):
+    case, client = opened(manager, event=event), client_of(colleague)
+    clear(case)
+    Event.objects.update(status="new")  # the dashboard lists those that wait for review
+    for url in ("/events/", event.get_absolute_url(), "/dashboard/", institution_url(event.concerned[0])):
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(url).text
+        assert STATEMENT in page, url
+        assert case.title not in page
+        assert case.reference not in page
+        assert sum('"cleared_on" IS NULL' in query["sql"] for query in queries) == 1
+    listed = client.get("/api/v1/events/", headers={"Authorization": f"Token {tokens.issue(colleague, 't')}"}).json()
+    assert {row["notice"]: row["clearance"] for row in listed["results"]} == {
+        "cleared": {"date": "2024-11-20", "statement": STATEMENT},
+        "unverified": None,
+    }
+
+
+def test_it_follows_a_merge(manager, event):
+    clear(opened(manager, event=event))
+    other = event_of("b1")
+    assert list(clearances.of_events([event.pk, other.pk])) == [event.pk]
+    regrouping.merge(event, other, manager)
+    expected = clearances.Clearance(day("2024-11-20"), STATEMENT)
+    assert clearances.of_events([event.pk, other.pk]) == {event.pk: expected, other.pk: expected}
+
+
+def test_those_who_were_alerted_hear_of_it_once_and_of_its_withdrawal(manager, colleague):
+    load(dated(CASE))
+    newcomer = User.objects.create(username="newcomer")
+    case = opened(manager, event=event_of("a1"))
+    step = clear(case)
+    services.put(case, manager, step)
+    told = Alert.objects.filter(rule="clearance")
+    assert told.visible_to(colleague).get().detail == STATEMENT
+    assert not told.visible_to(newcomer).exists()
+    services.remove(case, manager, step)
+    assert not clearances.standing()
+    assert "withdrawn" in Alert.objects.visible_to(colleague).latest("pk").summary
