@@ -10,12 +10,13 @@ from typing import Any
 
 from django.utils import translation
 
-from monitoring.core.database import among, insert_rows
+from monitoring.core.database import among, insert_rows, is_postgres
 from monitoring.events.pipeline import update_events
 from monitoring.imports.models import Import, RejectedRow
 from monitoring.imports.signals import posts_arrived
+from monitoring.jobs import sharing
 from monitoring.jobs.registry import Progress, no_progress, part
-from monitoring.posts import storage
+from monitoring.posts import search, storage
 from monitoring.posts.models import Post, Repeat
 from monitoring.reading import Batch, Reader
 from monitoring.screening.active import active_model
@@ -24,14 +25,16 @@ from monitoring.screening.flags import reflag
 from monitoring.screening.rescreen import rescore
 
 
-def _prepared(reader: Reader) -> Iterator[tuple[Batch, storage.Rows]]:
+def _prepared(reader: Reader, *, indexed: bool) -> Iterator[tuple[Batch, storage.Rows]]:
     """Reads and scores the next batch in another thread, while this one writes the last."""
     model, language, batches = active_model(), translation.get_language(), reader.batches()
 
     def prepare_next() -> tuple[Batch, storage.Rows] | None:
         with translation.override(language):
             batch = next(batches, None)
-            return None if batch is None else (batch, storage.prepare(batch, model.columns(batch.texts)))
+            if batch is None:
+                return None
+            return batch, storage.prepare(batch, model.columns(batch.texts), indexed=indexed)
 
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(prepare_next)
@@ -43,7 +46,9 @@ def _prepared(reader: Reader) -> Iterator[tuple[Batch, storage.Rows]]:
 def store(origin: Import, reader: Reader, progress: Progress = no_progress) -> None:
     origin.rejected_rows.all().delete()
     counts = {"read": 0, "rejected": 0, "undated": 0}
-    with closing(_prepared(reader)) as batches:  # type: ignore[type-var]
+    helped = sharing.helpers_available() > 0
+    storing = 0.5 if helped else 1
+    with closing(_prepared(reader, indexed=not helped)) as batches:  # type: ignore[type-var]
         for batch, rows in batches:
             storage.store(origin, rows)
             rejected = [
@@ -53,8 +58,19 @@ def store(origin: Import, reader: Reader, progress: Progress = no_progress) -> N
             counts["read"] += len(batch.texts) + len(rejected)
             counts["rejected"] += len(rejected)
             counts["undated"] += batch.times.count(None)
-            progress(reader.progress)
+            progress(reader.progress * storing)
+    if is_postgres():
+        _complete_index(origin, part(progress, storing, 1))
     _publish(origin, counts)
+
+
+def _complete_index(origin: Import, progress: Progress) -> None:
+    """On PostgreSQL the search index is most of an import's work, so it is left until other workers can share it."""
+    # First those stored by another import that is still hidden: that one may end by handing them over to this one.
+    borrowed = origin.repeats.filter(post__origin__state__in=Import.HIDDEN).values_list("post", flat=True)
+    for ids in sharing.ranges_of(Post.objects.filter(pk__in=among(borrowed))):
+        search.add_missing(ids)
+    sharing.lead("help_import", sharing.ranges_of(origin.posts.all()), search.add_missing, progress, pk=origin.pk)
 
 
 def _publish(origin: Import, counts: dict[str, Any]) -> None:
@@ -71,7 +87,8 @@ def _publish(origin: Import, counts: dict[str, Any]) -> None:
 
 def finish(origin: Import, progress: Progress = no_progress) -> None:
     posts = Post.objects.filter(origin=origin)
-    rescore(posts, no_progress)  # in case another model was activated meanwhile
+    for ids in sharing.ranges_of(posts.exclude(model_stamp=active_model().stamp)):  # another was activated meanwhile
+        rescore(posts.filter(pk__range=ids), Post.Context.PENDING)
     lend_context()
     reflag(posts)
     posts_arrived.send(Import, origin=origin)

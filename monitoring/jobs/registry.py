@@ -27,6 +27,8 @@ class Handler:
     title: Any
     queue: str
     cancellable: bool
+    helper: bool = False
+    runs_here: Callable[[Any], bool] = lambda job: True
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,23 @@ _handlers: dict[str, Handler] = {}
 _chores: dict[str, Recurring] = {}
 
 
-def handler(kind: str, title: Any, *, queue: str = "jobs", cancellable: bool = True) -> Callable[[F], F]:
+def handler(
+    kind: str,
+    title: Any,
+    *,
+    queue: str = "jobs",
+    cancellable: bool = True,
+    helper: bool = False,
+    runs_here: Callable[[Any], bool] = lambda job: True,
+) -> Callable[[F], F]:
     """Register `run(progress, **params)`, which gets a process of its own and may be run again after a crash.
 
-    It returns JSON. A `url` in that is where the job's page then leads.
+    It returns JSON. A `url` in that is where the job's page then leads. Only an idle worker takes a `helper` (see
+    `sharing`), and a worker leaves a job to others unless `runs_here(job)`.
     """
 
     def register(run: F) -> F:
-        _handlers[kind] = Handler(run, title, queue, cancellable)
+        _handlers[kind] = Handler(run, title, queue, cancellable, helper, runs_here)
         return run
 
     return register

@@ -17,7 +17,7 @@ from monitoring.jobs.services import is_claimable
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
-WAKE_AGAIN = timedelta(seconds=2)
+WAKE_AGAIN = timedelta(seconds=1)
 
 
 def wake_jobs() -> None:

@@ -13,8 +13,9 @@ from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from mlcore.text import batch, from_code_points
-from monitoring.core.database import insert_rows, is_postgres
+from monitoring.core.database import among, chunks, insert_rows, is_postgres
 from monitoring.core.errors import PortalError
+from monitoring.posts.common_terms import holds
 from monitoring.posts.models import Post, PostQuerySet
 
 TABLE = "posts_search"
@@ -37,6 +38,16 @@ def tokens(texts: Sequence[str]) -> list[str]:
 
 def add(ids: Sequence[int], tokenised: Sequence[str]) -> None:
     insert_rows(TABLE, ("rowid", "tokens"), zip(ids, tokenised, strict=True), skip_conflicts=False)
+
+
+def add_missing(ids: tuple[int, int]) -> None:
+    """Index the posts from the first id to the last that were stored without. Only on PostgreSQL."""
+    present = RawSQL(f"SELECT rowid FROM {TABLE} WHERE rowid BETWEEN %s AND %s", ids)
+    missing = Post.objects.filter(pk__range=ids).exclude(pk__in=present)
+    for chunk in chunks(missing.order_by("pk").values_list("pk", flat=True), 2000):
+        texts = dict(Post.objects.filter(pk__in=among(chunk)).order_by("pk").values_list("pk", "text"))
+        rows = zip(texts, tokens(list(texts.values())), strict=True)
+        insert_rows(TABLE, ("rowid", "tokens"), rows, skip_conflicts=True)
 
 
 def index_all() -> None:
@@ -90,4 +101,7 @@ def matching(wanted: Sequence[str], *, any_of: bool = False) -> RawSQL:
 def search(posts: PostQuerySet, query: str) -> PostQuerySet:
     """The posts that hold every space-separated part of `query`."""
     wanted = terms(query)
-    return posts.filter(pk__in=matching(wanted)) if wanted else posts
+    # A single character is slow in the index, where it stands for thousands of pairs.
+    indexed = [term for term in wanted if len(term) > 1] or wanted
+    rest = [term for term in wanted if term not in indexed]
+    return posts.filter(holds(rest), pk__in=matching(indexed)) if wanted else posts

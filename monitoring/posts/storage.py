@@ -24,7 +24,8 @@ class Rows:
     """A batch made ready for the database. Making one needs no connection."""
 
     columns: dict[str, Sequence[Any]]
-    tokens: list[str]
+    tokens: list[str] | None
+    """None leaves them to `search.add_missing`."""
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def writing() -> Iterator[None]:
         yield
 
 
-def prepare(batch: Batch, scored: dict[str, Sequence[Any]]) -> Rows:
+def prepare(batch: Batch, scored: dict[str, Sequence[Any]], *, indexed: bool = True) -> Rows:
     moments = {time: f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M:%S}" for time in set(batch.times) if time}
     optional: dict[str, Sequence[Any]] = {
         "source_id": batch.ids,
@@ -51,7 +52,7 @@ def prepare(batch: Batch, scored: dict[str, Sequence[Any]]) -> Rows:
         **scored,
         **{name: values for name, values in optional.items() if values.count(None) < len(values)},
     }
-    return Rows(columns, search.tokens(batch.texts))
+    return Rows(columns, search.tokens(batch.texts) if indexed else None)
 
 
 def store(origin: Import, rows: Rows) -> None:
@@ -63,7 +64,9 @@ def store(origin: Import, rows: Rows) -> None:
         values = zip(repeat(origin.pk), *rows.columns.values())
         insert_rows(Post._meta.db_table, ["origin_id", *rows.columns], values, skip_conflicts=True)
         added = list(Post.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "fingerprint"))
-        search.add([pk for pk, _ in added], [rows.tokens[position.pop(fingerprint)] for _, fingerprint in added])
+        places = [position.pop(fingerprint) for _, fingerprint in added]
+        if rows.tokens:
+            search.add([pk for pk, _ in added], [rows.tokens[place] for place in places])
         if position:
             _note_repeats(origin, rows, position)
 

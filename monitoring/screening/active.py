@@ -23,13 +23,13 @@ class ActiveModel:
     threshold: float
     stamp: int
 
-    def columns(self, texts: Sequence[str]) -> dict[str, Sequence[Any]]:
+    def columns(self, texts: Sequence[str], context: Post.Context = Post.Context.PENDING) -> dict[str, Sequence[Any]]:
         """The score columns of posts with these texts, before context."""
-        scores, pending = self.screener.score(texts).tolist(), Post.Context.PENDING.value
+        scores, state = self.screener.score(texts).tolist(), context.value
         return {
             "own_score": scores,
             "score": scores,
-            "context": [pending if score >= FLOOR else None for score in scores],
+            "context": [state if score >= FLOOR else None for score in scores],
             "model_stamp": [self.stamp] * len(scores),
         }
 

@@ -52,8 +52,14 @@ def _settle(first: int, last: int, due: set[int]) -> None:
         reflag(Post.objects.filter(pk__in=among(row[-1] for row in changed)))
 
 
+def unsettle_all() -> None:
+    """After every post has been scored anew."""
+    with exclusive("context"):
+        Post.objects.filter(context=Post.Context.SETTLED).update(context=Post.Context.PENDING)
+
+
 def unsettle_neighbours(posts: PostQuerySet) -> None:
-    """Before posts are deleted or scored anew: whatever they lent must be worked out again."""
+    """Before posts are deleted: whatever they lent must be worked out again."""
     for first, last in day_runs(_days(posts.filter(context__isnull=False)), WINDOW_DAYS):
         neighbours = Post.objects.filter(within_days("published_at", first, last), context=Post.Context.SETTLED)
         neighbours.update(context=Post.Context.PENDING)

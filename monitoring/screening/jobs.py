@@ -5,24 +5,31 @@ from django.utils.translation import gettext_lazy as _
 from monitoring.core import preferences
 from monitoring.core.database import exclusive
 from monitoring.events.pipeline import update_events
+from monitoring.jobs import sharing
 from monitoring.jobs.models import Job
 from monitoring.jobs.registry import Progress, chore, handler, part
 from monitoring.jobs.services import enqueue_once
 from monitoring.posts.models import Post
 from monitoring.screening.active import active_model
-from monitoring.screening.context import lend_context
+from monitoring.screening.context import lend_context, unsettle_all
 from monitoring.screening.flags import reflag
-from monitoring.screening.rescreen import rescore
+from monitoring.screening.rescreen import rescore_range
 
 
 @handler("rescreen", _("Re-screen the stored posts"), cancellable=False)
 def rescreen(progress: Progress) -> dict[str, Any]:
     with exclusive("rescreen"):
-        rescore(Post.objects.all(), part(progress, 0, 0.85))
+        sharing.lead("help_rescreen", sharing.ranges_of(Post.objects.all()), rescore_range, part(progress, 0, 0.85))
+        unsettle_all()
         lend_context()
         reflag(Post.objects.all())
         update_events(part(progress, 0.9, 1))
     return {"flagged": Post.objects.filter(flagged=True).count()}
+
+
+@handler("help_rescreen", _("Help with re-screening"), cancellable=False, helper=True)
+def help_rescreen(progress: Progress) -> None:
+    sharing.help_with("help_rescreen", sharing.ranges_of(Post.objects.all()), rescore_range, progress)
 
 
 @chore("starter", _("Re-screen after an upgrade"), seconds=3600)

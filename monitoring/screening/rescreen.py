@@ -1,27 +1,22 @@
 """Scores stored posts again after the model has changed. Each post carries its model's stamp, so this resumes."""
 
 from django.db import transaction
-from django.db.models import Max
 
-from monitoring.core.database import among, exclusive, update_rows
-from monitoring.jobs.registry import Progress
+from monitoring.core.database import shared, update_rows
 from monitoring.posts.models import Post, PostQuerySet
 from monitoring.screening.active import active_model
-from monitoring.screening.context import unsettle_neighbours
-
-CHUNK = 10_000
 
 
-def rescore(posts: PostQuerySet, progress: Progress) -> None:
-    """Give the active model's own score to those of `posts` that lack it. `lend_context` must follow."""
-    model, done = active_model(), 0
-    last = Post.objects.aggregate(last=Max("pk"))["last"]
-    outdated = posts.exclude(model_stamp=model.stamp).order_by("pk")
-    while texts := dict(outdated.filter(pk__gt=done).values_list("pk", "text")[:CHUNK]):
-        columns = model.columns(list(texts.values()))
+def rescore(posts: PostQuerySet, context: Post.Context) -> None:
+    """Give the active model's own score to those of a few thousand posts that lack it, and `context` to candidates."""
+    model = active_model()
+    if texts := dict(posts.exclude(model_stamp=model.stamp).values_list("pk", "text")):
+        columns = model.columns(list(texts.values()), context)
         rows = zip(*columns.values(), [None] * len(texts), texts, strict=True)
-        with exclusive("context"), transaction.atomic():
-            unsettle_neighbours(Post.objects.filter(pk__in=among(texts)))
+        with shared("context"), transaction.atomic():
             update_rows(Post._meta.db_table, [*columns, "lender_id"], rows)
-        done = max(texts)
-        progress(min(1, done / last))
+
+
+def rescore_range(ids: tuple[int, int]) -> None:
+    """`unsettle_all` follows the last range. Until then an import settles only its own posts, and alerts at once."""
+    rescore(Post.objects.filter(pk__range=ids), Post.Context.SETTLED)

@@ -62,7 +62,8 @@ def _import(source: Source, path: Path, *, growing: bool) -> None:
         if copy.stat().st_size < JOB_FROM_BYTES:
             intake.take_in(source, open_file(copy, name=path.name), path.name)
         else:  # in a process of its own, so that alerts do not wait
-            origin = Import.objects.create(name=path.name, via=Import.Via.SOURCE, path=str(copy))
+            place = copy.relative_to(settings.DATA_DIR).as_posix()  # another host may mount the data folder elsewhere
+            origin = Import.objects.create(name=path.name, via=Import.Via.SOURCE, path=place)
             wait_for(imports.start(origin))
             origin.refresh_from_db()
             intake.account_for(source, origin)
