@@ -82,6 +82,9 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
+if "postgresql" in DATABASES["default"]["ENGINE"]:
+    # Compiling a query takes longer than any of the portal's queries run.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL:

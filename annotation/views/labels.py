@@ -47,7 +47,7 @@ def find(request: Request) -> HttpResponse:
         context["example"] = _with_own_labels([example], request.user)
         context["found"] = _with_own_labels(seeds.like(example.text, posts.exclude(pk=example.pk)), request.user)
     elif form.is_valid() and form.cleaned_data["q"]:
-        context["page"] = page = page_of(request, form.narrow(posts).order_by("-pk"))
+        context["page"] = page = form.page(request, posts.order_by("-pk"))
         context["found"] = _with_own_labels(page, request.user)
     return render(request, "annotation/find.html", context)
 

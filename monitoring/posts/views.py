@@ -13,7 +13,6 @@ from monitoring.posts.display import shown
 from monitoring.posts.forms import SearchForm
 from monitoring.posts.models import Nomination, Post
 from monitoring.screening.flags import nominate
-from monitoring.ui.paging import page_of
 
 
 @allow(EVERYONE)
@@ -21,9 +20,8 @@ def search(request: Request) -> HttpResponse:
     form = SearchForm(request.GET)
     if not request.user.is_manager:
         del form.fields["flagged"], form.fields["imported"]
-    posts = form.narrow(Post.objects.visible_to(request.user))
-    posts = posts.order_by(F("published_at").desc(nulls_last=True), "-pk")
-    page = page_of(request, posts.prefetch_related("nominations", live_mentions(request.user)))
+    posts = Post.objects.visible_to(request.user).order_by(F("published_at").desc(nulls_last=True), "-pk")
+    page = form.page(request, posts.prefetch_related("nominations", live_mentions(request.user)))
     terms = form.cleaned_data.get("q", "").split()
     return render(
         request, "posts/search.html", {"form": form, "page": page, "posts": shown(page, request.user, terms=terms)}

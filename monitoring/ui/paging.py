@@ -17,7 +17,7 @@ class CappedPaginator(Paginator):
         rows = self.object_list
         return rows.order_by()[:COUNT_LIMIT].count() if isinstance(rows, QuerySet) else len(rows)
 
-    @property
+    @cached_property
     def capped(self) -> bool:
         return self.count == COUNT_LIMIT
 

@@ -19,10 +19,16 @@ class Position(serializers.Serializer):
 class NewestFirst(pagination.BasePagination):
     """Pages by id: any page costs the same, and rows that arrive meanwhile are neither skipped nor repeated."""
 
+    @staticmethod
+    def ahead(queryset: Any, view: Any) -> tuple[Any, int]:
+        """The rows from this page on, in order, and the page's size."""
+        position, rows = view.filters(Position), queryset.order_by("-pk")
+        rows = rows.filter(pk__lt=position["before"]) if "before" in position else rows
+        return rows, min(position["page_size"], LARGEST_PAGE)
+
     def paginate_queryset(self, queryset: QuerySet[Any], request: Request, view: Any = None) -> list[Any]:
-        position = view.filters(Position)
-        size, rows = min(position["page_size"], LARGEST_PAGE), queryset.order_by("-pk")
-        page = list((rows.filter(pk__lt=position["before"]) if "before" in position else rows)[: size + 1])
+        rows, size = self.ahead(queryset, view)
+        page = list(rows[: size + 1])
         more = len(page) > size
         self.next = replace_query_param(request.build_absolute_uri(), "before", page[size - 1].pk) if more else None
         return page[:size]

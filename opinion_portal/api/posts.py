@@ -20,6 +20,7 @@ from monitoring.posts.models import Post, PostQuerySet
 from monitoring.reading import MAX_TEXT_LENGTH, Batch
 from monitoring.screening.analysis import FIELDS, analyse
 from opinion_portal.api.endpoint import Endpoint
+from opinion_portal.api.paging import NewestFirst
 from opinion_portal.api.policy import id_field
 
 MAX_POSTS = 20_000
@@ -127,12 +128,13 @@ class Posts(Endpoint):
         if not self.user.is_manager and {"flagged", "event"} & set(given):
             raise exceptions.PermissionDenied
         self.require(form := SearchForm(given))
-        posts = form.narrow(self.get_queryset())
+        posts, size = NewestFirst.ahead(self.get_queryset(), self)
         if given.get("flagged") is False:
             posts = posts.filter(flagged=False)
         if "event" in given:
             event = Event.objects.filter(pk=given["event"]).first()
             posts = posts.filter(pk__in=event.survivor().posts()) if event else posts.none()
+        posts, _sample = form.narrow_first(posts, size)
         return self.get_paginated_response(self._records(self.paginate_queryset(posts) or []))
 
     def retrieve(self, request: Request, pk: str) -> Response:

@@ -4,6 +4,8 @@ import pytest
 
 from mlcore.text import fold
 from monitoring.core.errors import PortalError
+from monitoring.posts import common_terms
+from monitoring.posts.common_terms import holds
 from monitoring.posts.display import pieces
 from monitoring.posts.models import Post
 from monitoring.posts.search import matching, search
@@ -35,13 +37,31 @@ def test_search_finds_substrings(query, ids):
 
 
 def test_search_agrees_with_python_on_random_text():
-    chance, letters = random.Random(1), "武大稿學学aB1-_%'\"\\*:😀，"
+    chance, letters = random.Random(1), "武大稿學学aB1-_%^][?＾'\"\\*:😀，"
     texts = ["".join(chance.choices(letters, k=chance.randint(1, 14))) for _ in range(200)]
     load([{"id": f"p{number}", "text": text} for number, text in enumerate(texts)])
     stored = dict(Post.objects.values_list("source_id", "text"))
     for _ in range(250):
         query = "".join(chance.choices(letters, k=chance.randint(1, 3)))
-        assert found(query) == {id_ for id_, text in stored.items() if fold(query) in fold(text)}, query
+        expected = {id_ for id_, text in stored.items() if fold(query) in fold(text)}
+        assert found(query) == expected, query
+        assert set(Post.objects.filter(holds([query])).values_list("source_id", flat=True)) == expected, query
+
+
+def test_a_common_term_gives_the_same_pages_without_the_index(client_of, manager, monkeypatch):
+    texts = [f"第{n}条{'學生的' if n % 3 else '别的'}{'事' * (n % 2)}" for n in range(200)]
+    load([{"id": f"p{n}", "text": text, "published_at": f"2024-03-{n % 28 + 1:02}"} for n, text in enumerate(texts)])
+    client = client_of(manager)
+
+    def page(query, number):
+        return client.get("/posts/", {"q": query, "page": number}).context["page"]
+
+    asked = [(query, number) for query in ("学", "学生 事", "第19", "无") for number in (1, 2, 3, 4, 5, "x")]
+    through_index = [(list(shown), shown.has_next()) for shown in (page(*each) for each in asked)]
+    monkeypatch.setattr(common_terms, "MANY", 20)
+    monkeypatch.setattr(common_terms, "SAMPLE_POSTS", 120)
+    assert [(list(shown), shown.has_next()) for shown in (page(*each) for each in asked)] == through_index
+    assert page("学", 1).paginator.capped and page("学", 3).paginator.count == 133
 
 
 def test_any_of_several_terms():

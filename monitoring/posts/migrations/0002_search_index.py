@@ -5,6 +5,8 @@ STATEMENTS = {
     "postgresql": [
         "CREATE TABLE posts_search (rowid bigint PRIMARY KEY, tokens text NOT NULL)",
         "CREATE INDEX posts_search_tokens ON posts_search USING gin (array_to_tsvector(string_to_array(tokens, ' ')))",
+        # The order of the posts page. SQLite's plain index gives it already.
+        "CREATE INDEX IF NOT EXISTS latest_posts ON posts_post (published_at NULLS FIRST, id)",
     ],
 }
 
