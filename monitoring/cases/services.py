@@ -182,6 +182,8 @@ def _put(case: Case, user: User, part: Part) -> None:
         log(case, user, gettext_noop("Corrected in the case"), f"{old} → {part}")
     else:
         log(case, user, gettext_noop("Added to the case"), part)
+    if isinstance(part, Step) and part.imported:  # the ledger's later steps without a day stay later
+        case.steps.filter(undated=True, pk__gt=part.pk, on__lt=part.on).update(on=part.on)
     if isinstance(part, Party) and not old:
         Finding.objects.create(party=part)
     if isinstance(part, Measure):

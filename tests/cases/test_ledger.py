@@ -1,5 +1,5 @@
 import io
-from datetime import date, datetime
+from datetime import date
 
 import pytest
 import xlsxwriter
@@ -13,10 +13,27 @@ from monitoring.cases.ledger import cells, writing
 from monitoring.cases.models import Case, Finding, SealedReporter, Target
 from tests.cases.steps import clear, day, deadlines, decide, impose, inquire, opened, take
 
-HEADER = ["序号", "举报时间", "举报人", "联系电话", "被举报人", "所在学院", "问题类型", "受理时间", "调查结论", "处理结果", "办理情况", "备注"]
+HEADER = [
+    "序号",
+    "举报时间",
+    "举报人",
+    "联系电话",
+    "被举报人",
+    "所在学院",
+    "问题类型",
+    "受理时间",
+    "调查结论",
+    "处理结果",
+    "办理情况",
+    "备注",
+]
+MEASURES = "通报批评；取消3年项目申报资格，行政记过"
 ROWS = [
-    [1, datetime(2023, 3, 6), "苏晚晴", "13900000000", "何启明", "材料学院", "数据造假", "2023.3.10", "属实"]
-    + ["通报批评；取消3年项目申报资格，行政记过", "已办结", "见纸质卷宗"],
+    [
+        1,
+        date(2023, 3, 6),
+        *f"苏晚晴 13900000000 何启明 材料学院 数据造假 2023.3.10 属实 {MEASURES} 已办结 见纸质卷宗".split(),
+    ],
     [None, None, None, None, "罗文斌", "材料学院", "不当署名", None, "存在不规范，不构成学术不端", "诫勉谈话"],
     [2, "二〇二四年五月二十日", "匿名", "/", "周立群", "医学院", "抄袭", "20240527", "不属实", "无", "结案"],
     [3, "24.9.23", None, None, "孙海涛、陈思远", None, "论文代写", "2024年10月8日", None, None, "调查中"],
@@ -72,6 +89,14 @@ def test_an_offices_ledger_is_read_as_it_is_kept(upload, client_of, manager):
     reminders.remind_all()
     assert not Alert.objects.exists()
     assert "Cases added: 0" in upload(workbook(ROWS[2:4] + ROWS[:2])).text
+
+
+def test_a_missing_day_can_be_filled_in_later(upload, client_of, manager):
+    upload(workbook(ROWS[:1]))
+    case = Case.objects.get()
+    client_of(manager).post(f"/cases/{case.pk}/step/{case.steps.get(act='decide').pk}/", {"on": "2023-06-01"})
+    assert Case.objects.get().state == "closed"
+    assert deadlines(case)["inquiry"].met_on == date(2023, 6, 1)
 
 
 def test_bad_rows_are_named_and_nothing_is_stored(upload):
