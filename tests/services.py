@@ -1,10 +1,15 @@
-"""PostgreSQL and Redis servers of the tests' own, on loopback, which a test may restart."""
+"""PostgreSQL and Redis servers of the tests' own, on loopback, which a test may restart.
+
+`python -m tests.services COMMAND…` runs a command with DATABASE_URL set to such a server.
+"""
 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import psycopg2
@@ -74,3 +79,8 @@ class Redis:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+
+if __name__ == "__main__":
+    with closing(Postgres()) as server:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"DATABASE_URL": server.new_database()}))
