@@ -1,11 +1,16 @@
 """The entry point of `manage.py` and `opinion-portal`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 
 
 def main() -> None:
+    # Start-up and bulk work make many objects and few cycles, so searching for those is mostly wasted, at exit too.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opinion_portal.settings")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from monitoring.jobs.models import Job
@@ -43,7 +42,7 @@ class Import(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
-        return reverse("imports:detail", args=[self.pk])
+        return f"/imports/{self.pk}/"  # `reverse` would load every page, which takes longer than a small import
 
     @property
     def duplicates(self) -> int:

@@ -69,6 +69,8 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.RunPython(
-            lambda apps, editor: guard.install(editor.connection), lambda apps, editor: guard.remove(editor.connection)
+            lambda apps, editor: guard.install(editor.connection),
+            lambda apps, editor: guard.remove(editor.connection),
+            hints={"schema": True},
         ),
     ]

@@ -22,4 +22,4 @@ def drop(apps, editor):
 
 class Migration(migrations.Migration):
     dependencies = [("posts", "0001_initial")]
-    operations = [migrations.RunPython(create, drop)]
+    operations = [migrations.RunPython(create, drop, hints={"schema": True})]
