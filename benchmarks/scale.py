@@ -23,7 +23,7 @@ import orjson
 import psutil
 
 from benchmarks import corpus
-from benchmarks.speed import PORTAL, timed
+from benchmarks.speed import PORTAL, Cost, timed
 
 EVENTS, USERS, THINK_SECONDS = 5000, 20, 5
 
@@ -62,7 +62,7 @@ class Scale:
         corpus.write(self.work / "input.jsonl", rows)
         return self.work / "input.jsonl"
 
-    def _import(self, rows: Iterable[corpus.Row]) -> tuple[float, float]:
+    def _import(self, rows: Iterable[corpus.Row]) -> Cost:
         return timed([*PORTAL, "import_posts", self._file(rows)], self.work)
 
     @contextmanager
@@ -77,9 +77,9 @@ class Scale:
 
         migrate()
         if Event.objects.count() < EVENTS / 2:
-            print("invented cases: {:.0f} s, {:.0f} MB".format(*self._import(corpus.invented_cases(EVENTS))))
+            print("invented cases:", self._import(corpus.invented_cases(EVENTS)))
         if (lacking := self.options.posts - Post.objects.count()) > 0:
-            print("{:,} posts: {:.0f} s, {:.0f} MB".format(lacking, *self._import(self._fresh(lacking))))
+            print(f"{lacking:,} posts:", self._import(self._fresh(lacking)))
         print(f"{Post.objects.count():,} posts, {Event.objects.listed().count():,} events")
 
     def server(self) -> None:
@@ -116,10 +116,10 @@ class Scale:
         print(f"{Import.objects.latest('pk').imported:,} posts were added")
 
     def more(self) -> None:
-        print(f"10,000 more posts: {min(self._import(self._fresh(10_000))[0] for _ in range(3)):.1f} s")
+        print("10,000 more posts:", min(self._import(self._fresh(10_000)) for _ in range(3)))
 
     def export(self) -> None:
-        print("export: {:.0f} s, {:.0f} MB".format(*timed([*PORTAL, "export_posts"], self.work)))
+        print("export:", timed([*PORTAL, "export_posts"], self.work))
 
     def workers(self) -> None:
         from django.db import connection

@@ -1,5 +1,6 @@
 """Stored posts in the form that exports and the API give them."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,13 +10,13 @@ from django.db.models import Max
 from django.db.models.functions import Length
 
 from mlcore.events import Reading
-from monitoring.core.database import among
+from monitoring.core.database import among, chunks
 from monitoring.core.times import BEIJING
 from monitoring.events.corrections import corrected_reading
 from monitoring.events.models import Analysis, Mention
 from monitoring.events.reading import READING_FIELDS
 from monitoring.posts import identity
-from monitoring.posts.models import PostQuerySet
+from monitoring.posts.models import Post, PostQuerySet
 
 Record = dict[str, Any]
 
@@ -61,10 +62,9 @@ def records_by_pk(posts: PostQuerySet) -> dict[int, Record]:
 
 
 def _chunks(posts: PostQuerySet) -> Iterator[list[Record]]:
-    last = 0
-    while found := records_by_pk(posts.filter(pk__gt=last).order_by("pk")[:_CHUNK]):
-        yield list(found.values())
-        last = max(found)
+    """The ids are found first, at eight bytes each, so that a search is not run again for every chunk."""
+    for ids in chunks(array("q", posts.order_by("pk").values_list("pk", flat=True).iterator()), _CHUNK):
+        yield list(records_by_pk(Post.objects.filter(pk__in=among(ids)).order_by("pk")).values())
 
 
 def jsonl_bytes(posts: PostQuerySet) -> Iterator[bytes]:

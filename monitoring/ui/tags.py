@@ -1,6 +1,7 @@
 """Filters that every template has."""
 
 from datetime import date, datetime
+from functools import cache
 
 from django import template
 from django.utils import timezone
@@ -31,3 +32,12 @@ def number(value: int | None) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "—" if share is None else f"{share:.0%}"
+
+
+@register.simple_tag
+@cache
+def plotly_version() -> str:
+    """Part of the script's address, so that browsers may keep it for good."""
+    from importlib.metadata import version
+
+    return version("plotly")
