@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from mlcore import events as ml
-from mlcore.events.grouping import RECENT_DAYS, assign, keys
+from mlcore.events.grouping import RECENT_DAYS, assign, keys_of
 from monitoring.core.database import among, chunks, update_rows
 from monitoring.core.times import UNKNOWN_DAY, day_runs
 from monitoring.events.models import Event, EventKey, Mention
@@ -14,7 +14,7 @@ from monitoring.events.models import Event, EventKey, Mention
 
 def _events_in_reach(new: Sequence[ml.Mention]) -> set[int]:
     reachable: set[int] = set()
-    for names in chunks({key for mention in new for key in keys(mention)}, 900):
+    for names in chunks(set().union(*keys_of(new)), 900):
         reachable.update(EventKey.objects.filter(key__in=names).values_list("event", flat=True))
     days = {mention.day for mention in new}
     near = [Q(day__range=run) for run in day_runs(days, RECENT_DAYS)] + [Q(day=UNKNOWN_DAY)]
