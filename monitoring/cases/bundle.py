@@ -99,7 +99,7 @@ def _differing(archive: zipfile.ZipFile, manifest: bytes) -> Iterator[str]:
             yield member.filename
             continue
         with archive.open(member) as content:
-            if hashlib.file_digest(content, "sha256").hexdigest() != listed["sha256"]:  # type: ignore[arg-type]
+            if hashlib.file_digest(content, "sha256").hexdigest() != listed["sha256"]:  # type: ignore[call-overload]
                 yield member.filename
     yield from unseen
 

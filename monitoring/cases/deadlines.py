@@ -119,7 +119,7 @@ class Clock:
         stretched = due != plain
         if case.rule_set.roll_forward and not self.calendar.is_working(due):
             due = self.calendar.add_working_days(due, 1)
-        status = self._status(case, due, end and end.on, warning=(due - start).days // 10)
+        status = self._status(case, due, end.on if end else None, warning=(due - start).days // 10)
         if period == Period.INQUIRY and case.suspended and not end and status != "late":
             status = "paused"
         if period == Period.APPEAL and not end:  # the appellant's time, so the office cannot be late

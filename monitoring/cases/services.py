@@ -225,7 +225,7 @@ def attach(case: Case, user: User, upload: File, *, sealed: bool = False) -> Att
     digest = hashlib.sha256()
     for chunk in upload.chunks():
         digest.update(chunk)
-    made = Attachment(case=case, user=user, name=upload.name, size=upload.size, sha256=digest.hexdigest())
+    made = Attachment(case=case, user=user, name=str(upload.name), size=upload.size, sha256=digest.hexdigest())
     made.sealed = sealed
     made.file.save("upload", upload, save=False)
     try:

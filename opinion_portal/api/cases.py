@@ -131,7 +131,8 @@ class Cases(Endpoint):
     @extend_schema(request=NewCase, responses={201: CaseShape})
     def create(self, request: Request) -> Response:
         """Open a case under the first rule set, with the caller as its owner and only member."""
-        given = {"received_on": timezone.localdate(), "rule_set": rule_sets.standard().pk} | self.given(NewCase)
+        given = self.given(NewCase) | {"rule_set": rule_sets.standard().pk}
+        given.setdefault("received_on", timezone.localdate())
         form = NewCaseForm(given | {"event_number": given.get("event"), "persons": "\n".join(given["persons"])})
         self.require(form)
         chosen = {name: form.cleaned_data[name] for name in ("persons", "kind")}
@@ -143,7 +144,8 @@ class Cases(Endpoint):
     def steps(self, request: Request, case: str) -> Response:
         """Record a step. One that the procedure does not allow is refused with the reason."""
         found = generics.get_object_or_404(self.get_queryset(), pk=case)
-        given = {"on": timezone.localdate()} | self.given(NewStep)
+        given = self.given(NewStep)
+        given.setdefault("on", timezone.localdate())
         self.require(form := StepForm(given, instance=Step(case=found, user=self.user, act=given["act"])))
         services.put(found, self.user, form.instance)
         return self._one(case, status.HTTP_201_CREATED)

@@ -53,6 +53,6 @@ class Endpoint(viewsets.GenericViewSet):
         return self.given(shape, self.request.query_params.dict())
 
     @staticmethod
-    def require(form: forms.Form) -> None:
+    def require(form: forms.BaseForm) -> None:
         if not form.is_valid():
             raise exceptions.ValidationError(form.errors)

@@ -24,7 +24,7 @@ from monitoring.events.choices import Kind
 from monitoring.reading import open_table, unguard_cell
 
 MOST_ROWS = 5000
-_FIELD_OF = {name: key for key, names in (columns.HEADERS | columns.STEP_HEADERS).items() for name in names}  # type: ignore[operator]
+_FIELD_OF = {name: key for key, names in (columns.HEADERS | columns.STEP_HEADERS).items() for name in names}
 _OF_A_PERSON = {"person", "unit", "kind", "allegation", "outcome", "measures", "ends_on", Act.NOTICE}
 _REACHED_BY = {
     State.ACCEPTED: Act.ACCEPT,
