@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from mlcore.names import Entity, find_names, is_masked
-from mlcore.names.wordlists import DOUBLE_SURNAMES
+from mlcore.names.wordlists import DOUBLE_SURNAMES, SURNAMES
 from mlcore.text import fold
 from monitoring.institutions.vocabulary import directory
 from monitoring.watchlists.scanner import Scanner
@@ -15,7 +15,11 @@ _CONTACTS = re.compile(
 )
 _NAME_PARTS = re.compile("[ ·•・.]+")
 _HALF_MASKED = re.compile("[某×*○〇□x][^某×*○〇□x]")
-_NOT_PERSONS = ("小红书", "小木虫", "知乎", "抖音", "快手", "豆瓣", "pubpeer")
+_NOT_PERSONS = ("小红书", "小木虫", "知乎", "抖音", "快手", "豆瓣", "pubpeer", "nature", "science", "lancet")
+# Between an institution and a title, a name can pass for part of the institution. Masking too much is the lesser harm.
+_BEFORE_TITLE = re.compile(
+    f"(?<=[学院所系])[{SURNAMES}][\u4e00-\u9fff]{{2}}(?<![学院所系校副生级籍名聘])(?=团队|课题组|教授|院士|研究员)"
+)
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -64,6 +68,7 @@ class Masker:
             for text, found in zip(self.texts, find_names(self.texts, directory()), strict=True)
         ]
         names = {*known, *(entity.text for found in entities for entity in found if entity.type == "PER")}
+        names |= {name for text in self.texts for name in _BEFORE_TITLE.findall(fold(text))}
         hits = Scanner(_forms(names)).scan(self.texts)
         self._spans = [
             sorted(
