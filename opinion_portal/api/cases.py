@@ -131,7 +131,7 @@ class Cases(Endpoint):
     @extend_schema(request=NewCase, responses={201: CaseShape})
     def create(self, request: Request) -> Response:
         """Open a case under the first rule set, with the caller as its owner and only member."""
-        given = self.given(NewCase) | {"rule_set": rule_sets.standard().pk}
+        given: dict[str, Any] = self.given(NewCase) | {"rule_set": rule_sets.standard().pk}
         given.setdefault("received_on", timezone.localdate())
         form = NewCaseForm(given | {"event_number": given.get("event"), "persons": "\n".join(given["persons"])})
         self.require(form)
