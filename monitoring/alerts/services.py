@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +13,7 @@ from monitoring.accounts.models import User
 from monitoring.alerts import routing, timing
 from monitoring.alerts.models import Alert, Channel, Delivery, Receipt, Rule
 from monitoring.events.choices import Level
-from monitoring.events.models import Event
+from monitoring.events.models import Decision, Event
 
 Text = str | Promise | Callable[[], str]
 """A lazy string, or a function such as `lambda: _("%s failed") % name`, is stored in each of the portal's languages."""
@@ -106,15 +106,28 @@ def settle(topic: str, user: User | None = None) -> None:
     acknowledge(Alert.objects.filter(topic=topic), user)
 
 
+def _before_parting(event: Event) -> Q:
+    """The alerts about the events that this one's posts came from, up to the moment when they left."""
+    moves = Decision.objects.standing().filter(action__in=[Decision.Action.SPLIT, Decision.Action.MOVE])
+    found, followed, targets = Q(pk__in=[]), set[int](), event.family()
+    while steps := list(moves.filter(target__in=targets).exclude(pk__in=followed).select_related("event")):
+        followed |= {move.pk for move in steps}
+        for move in steps:
+            found |= Q(event__in=(sources := move.event.family()), created_at__lte=move.created_at)
+            targets |= sources
+    return found
+
+
 @transaction.atomic
 def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: str = "") -> Alert | None:
-    """Tell exactly those who were alerted about this event, or one merged into it, that the office found no misconduct.
+    """Tell exactly those who were alerted about this event, under any of its ids, that the office found no misconduct.
 
     `detail` is the public statement, and nothing else of the case. One is announced for each `key`: by default, for
     each event. A channel's choice of rules does not apply, since whoever heard the allegation must hear this.
     """
     event = event.survivor()
-    earlier = Alert.objects.filter(event__in=event.family(), private=False)
+    own = Alert.objects.filter(event__in=event.family(), private=False)
+    earlier = own | Alert.objects.filter(_before_parting(event), private=False)
     if not earlier.exists():
         return None
     alert = _create(
@@ -131,12 +144,12 @@ def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: 
         private=True,
     )
     if alert:
-        acknowledge(earlier, None)
+        acknowledge(own, None)
         told = Delivery.objects.filter(alert__in=earlier)
         untried = told.exclude(state=Delivery.State.SENT).filter(attempts=0)
         reached = told.exclude(pk__in=untried.values("pk")).values("channel")  # a send that timed out may have arrived
         routing.queue(alert, Channel.objects.filter(pk__in=reached).select_related("user"))
-        told.exclude(state=Delivery.State.SENT).update(state=Delivery.State.WITHDRAWN)
+        told.filter(alert__in=own).exclude(state=Delivery.State.SENT).update(state=Delivery.State.WITHDRAWN)
     return alert
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from monitoring.events.choices import InstitutionRole, Kind, Level, PersonRole, Stage
-from monitoring.events.models import Decision
+from monitoring.events.models import Decision, Event
 
 Action = Decision.Action
 ROLES = dict(PersonRole.choices) | dict(InstitutionRole.choices)
@@ -37,7 +37,12 @@ def risk_reason(reason: dict[str, Any]) -> str:
     return _("Cooling: no new post for days")
 
 
-def suggested_response(level: int) -> str:
+def suggested_response(event: Event) -> str:
+    level = Level(event.risk_level)
+    if event.about_us and level == Level.ORANGE:
+        return _("Tell the head of the office today, start checking and draft a statement.")
+    if event.about_us and level == Level.RED:
+        return _("Report to the leadership now, and say publicly within a day that it is being checked.")
     return {
         Level.BLUE: _("Keep watching. No public response is needed now."),
         Level.YELLOW: _("Check the facts and save the posts as evidence. Look again daily."),
@@ -45,7 +50,7 @@ def suggested_response(level: int) -> str:
         Level.RED: _(
             "Report to the leadership now. If it is ours, say publicly within a day that it is being checked."
         ),
-    }[Level(level)]
+    }[level]
 
 
 def _name_change(fix: dict[str, Any]) -> str:

@@ -138,6 +138,19 @@ def test_a_bare_headline_about_us_raises_one_alert_that_names_nobody(web):
     assert "Unverified" in sent.json["text"]
 
 
+def test_the_clearance_of_a_split_off_event_reaches_those_told_before_the_split(web, manager):
+    channel_to(web, path="/told")
+    channel_to(web, path="/waiting", pace="daily")
+    load(dated(CASE))
+    send_due()
+    whole = Event.objects.get()
+    part = regrouping.move(whole, [whole.mentions.first().pk], None, manager).target
+    services.announce_clearance(part)
+    send_due()
+    assert "no misconduct" in web.at("/told")[-1].json["text"]
+    assert not Delivery.objects.filter(recipient="waiting", state=Delivery.State.WITHDRAWN).exists()
+
+
 def test_a_clearance_goes_to_exactly_those_who_were_alerted(web, manager, django_user_model):
     channel_to(web, path="/told", muted=[Rule.CLEARANCE, Rule.NEW_STAGE])
     channel_to(web, path="/waiting", pace="daily")

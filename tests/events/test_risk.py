@@ -31,7 +31,7 @@ def test_risk_cools_and_its_peak_stays_in_lists(storm, today, manager, client_of
     client, level = client_of(manager), storm.risk_level
     page = client.get(storm.get_absolute_url()).text
     assert level > Level.BLUE
-    for expected in ("says nothing of guilt", "Seen on 3 platforms", "150,000", wording.suggested_response(level)):
+    for expected in ("says nothing of guilt", "Seen on 3 platforms", "150,000", wording.suggested_response(storm)):
         assert expected in page
     today(2024, 5, 1)
     jobs.cool()

@@ -125,7 +125,7 @@ def _assessment(story: Story) -> None:
     elif sections.knows_us() or story.clearance:
         points = [_("No response is needed from us. Note how the matter is handled, and look for like risks here.")]
     else:
-        points = [wording.suggested_response(event.risk_level)]
+        points = [wording.suggested_response(event)]
     points.append(_("Protect the identities of the reporter and the accused, and draw no conclusion unchecked."))
     if event.risk_level > Level.BLUE and not dormant:
         points.append(_("Follow it daily, and report any major change at once."))
