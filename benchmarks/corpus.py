@@ -20,10 +20,11 @@ VIRAL_POSTS = 1000
 _SURNAMES = "赵钱孙李周吴郑王冯陈蒋沈韩杨朱秦许何吕张"
 _GIVEN = "砚澈珩璟骁翊芮珂岚栩筠曜霁骞淮谦峥泓钧铎"
 _PLACES = "澜沧岚溪泽岳霖汀砚枫渚岑湄浔麓漳沅滢峪潞"
+_TITLE = "酶膜晶酸钙磁谱熵矩栅阈菌藻胞腺髓瓣稻麦桑蚕岩矿砂坝桥轴泵阀碳硅氮硫锌铜镍钴波频熔凝蚀"
 _STORY = (
-    "{place}教授{name}被举报论文{fault}",
-    "{place}回应{name}涉嫌学术不端：已成立调查组",
-    "{place}通报：{name}论文{fault}属实，撤销其教授职务",
+    "{place}教授{name}被举报论文《{title}》{fault}",
+    "{place}回应{name}《{title}》涉嫌学术不端：已成立调查组",
+    "{place}通报：{name}论文《{title}》{fault}属实",
 )
 
 
@@ -50,8 +51,9 @@ def invented_cases(number: int) -> Iterator[Row]:
     for case, name in enumerate(names):
         place = "".join(draw.sample(_PLACES, 2)) + draw.choice(["大学", "理工大学", "医科大学", "师范大学", "学院"])
         day, fault = FIRST_DAY + timedelta(draw.randrange(DAYS - 9)), draw.choice(["抄袭", "数据造假", "代写"])
+        title = "".join(draw.sample(_TITLE, 14))
         for step in range(3 if case else VIRAL_POSTS):
-            text = _STORY[step % 3].format(place=place, name=name, fault=fault)
+            text = _STORY[step % 3].format(place=place, name=name, title=title, fault=fault)
             yield {"id": f"case{case}-{step}", "text": text, "published_at": day + timedelta(step % 9), "likes": step}
 
 

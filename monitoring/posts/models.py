@@ -63,6 +63,7 @@ class Post(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["published_at"], condition=Q(flagged=True), name="flagged_posts"),
+            models.Index(fields=["id"], condition=Q(flagged=True), name="flagged_ids"),
             models.Index(
                 fields=["context", "published_at"], condition=Q(context__isnull=False), name="candidate_posts"
             ),

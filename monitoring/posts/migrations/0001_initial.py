@@ -113,6 +113,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="post",
+            index=models.Index(condition=models.Q(("flagged", True)), fields=["id"], name="flagged_ids"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
             index=models.Index(
                 condition=models.Q(("context__isnull", False)),
                 fields=["context", "published_at"],
