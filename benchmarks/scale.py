@@ -138,6 +138,7 @@ class Scale:
                 began = time.perf_counter()
                 wait_for(enqueue("rescreen"))
                 print(f"re-screening with {count} worker(s): {time.perf_counter() - began:.1f} s")
+                print("  100,000 more posts:", self._import(self._fresh(100_000)), flush=True)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any
 
@@ -67,10 +68,13 @@ def _read(ids: Sequence[int], known_emotions: dict[int, str] | None = None) -> N
     vocabulary = edition()  # before reading, so that an edit made meanwhile leaves these outdated
     posts = list(Post.objects.filter(pk__in=among(ids)).only("text", "published_at").order_by("pk"))
     felt, new = known_emotions or {}, [post for post in posts if post.pk not in (known_emotions or ())]
-    felt |= zip((post.pk for post in new), emotions([post.text for post in new]), strict=True)
+    with ThreadPoolExecutor(1) as pool:  # both are mostly NumPy, so each can have a core
+        feeling = pool.submit(emotions, [post.text for post in new])
+        readings = read([post.text for post in posts])
+    felt |= zip((post.pk for post in new), feeling.result(), strict=True)
     analyses = [
         Analysis(post=post, reading=reading.to_json(), emotion=felt[post.pk], vocabulary=vocabulary)
-        for post, reading in zip(posts, read([post.text for post in posts]), strict=True)
+        for post, reading in zip(posts, readings, strict=True)
     ]
     _save(analyses)
 
