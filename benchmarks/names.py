@@ -112,7 +112,7 @@ def main() -> None:
         characters += sum(len(sample.text) for sample in samples)
         score_public(finders, samples, f"{corpus} dev", seconds)
     score_cases(finders, positives(data, "stream/2020-2023", range(2024)), "stream/2020-2023", directory)
-    score_cases(finders, positives(data, "posts/chinese", range(2024)), "posts/chinese to 2023", directory)
+    score_cases(finders, positives(data, "posts/chinese", range(2025)), "posts/chinese", directory)
     score_cases(finders, positives(data, "posts/chinese", range(2024, 2025)), "posts/chinese 2024", directory)
     latest = positives(data, "stream/2024", range(2024, 2025))
     score_cases(finders, latest, "stream/2024", directory)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from mlcore.text import Span, fold
@@ -26,6 +27,7 @@ _ACADEMY_INSTITUTE = re.compile("科学?院.+(?:所|研究院)$")
 _NUMBERED_HOSPITAL = re.compile(r"第?([一二三四五六七八九十])附?医?院$")
 _AFFILIATION = re.compile("医学院(?=附)|附属|附(?=[一二三四五六])")
 _LATIN_WORD = re.compile(r"[a-z0-9]{2}")
+_fold_name = lru_cache(maxsize=1024)(fold)  # A name is looked up several times over.
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Directory:
 
     def meanings(self, written: str) -> tuple[str, ...]:
         """The official names that `written` can stand for. A unit may follow any name of its parent: 中科院物理所."""
-        key = fold(written)
+        key = _fold_name(written)
         if key in self._meanings:
             return self._meanings[key]
         for length in self.heads(key):
@@ -106,7 +108,7 @@ class Directory:
         if name and self._entries[name].parent:
             return self._entries[name].parent
         if is_hospital(written) or _ACADEMY_INSTITUTE.search(written):
-            for length in self.heads(fold(written)):
+            for length in self.heads(_fold_name(written)):
                 # 南开医院 and 同济堂医院 only share a word with a university.
                 if length < len(written) and (length > 2 or written[1] == "大" or "附" in written):
                     return self.resolve(written[:length])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from mlcore.names import people, wordlists
 from mlcore.names.directory import Directory
@@ -74,9 +75,10 @@ class _Spans:
 def find_names(texts: Sequence[str], directory: Directory, tagger: Tagger | None = None) -> list[list[Entity]]:
     """Each text's persons, organisations and places, in order. A text's result does not depend on the others."""
     tagger = tagger or shipped_tagger()
+    folded, edges = fold("".join(texts)), pairwise(accumulate(map(len, texts), initial=0))
     return [
-        _entities(text, tagged, directory, tagger.lexicon)
-        for text, tagged in zip(texts, tagger.tag(texts), strict=True)
+        _entities(text, folded[start:end], tagged, directory, tagger.lexicon)
+        for text, (start, end), tagged in zip(texts, edges, tagger.tag(texts), strict=True)
     ]
 
 
@@ -85,8 +87,7 @@ def persons(entities: Iterable[Entity]) -> list[str]:
     return list(dict.fromkeys(entity.text for entity in entities if entity.type == "PER" and len(entity.text) > 1))
 
 
-def _entities(text: str, tagged: list[Found], directory: Directory, lexicon: Lexicon) -> list[Entity]:
-    folded = fold(text)
+def _entities(text: str, folded: str, tagged: list[Found], directory: Directory, lexicon: Lexicon) -> list[Entity]:
     spans = _Spans(len(text))
     if _HAN.search(folded):
         spans.fill(filter(None, (_tidy(folded, found) for found in tagged)))
@@ -100,7 +101,7 @@ def _entities(text: str, tagged: list[Found], directory: Directory, lexicon: Lex
             spans.widen([Found(found.start, unit.end(), "ORG")])
     spans.widen(_repeats(folded, spans.all))
     entities = [Entity(start, end, kind, text[start:end]) for start, end, kind in sorted(spans.all)]
-    return Linker(text, entities, directory).named() if any(e.type == "ORG" for e in entities) else entities
+    return Linker(text, folded, entities, directory).named() if any(e.type == "ORG" for e in entities) else entities
 
 
 def _tidy(folded: str, found: Found) -> Found | None:

@@ -56,7 +56,7 @@ def institutions(text: str, entities: Sequence[Entity], directory: Directory) ->
 
     A school is cut back to its university; a hospital keeps its name. Journals, media and platforms are left out.
     """
-    linker = Linker(text, entities, directory)
+    linker = Linker(text, fold(text), entities, directory)
     distinct: dict[str, Entity] = {}
     for parts in linker.parts:
         for part in parts:
@@ -66,8 +66,8 @@ def institutions(text: str, entities: Sequence[Entity], directory: Directory) ->
 
 
 class Linker:
-    def __init__(self, text: str, entities: Sequence[Entity], directory: Directory) -> None:
-        self.text, self.folded, self.entities, self.directory = text, fold(text), entities, directory
+    def __init__(self, text: str, folded: str, entities: Sequence[Entity], directory: Directory) -> None:
+        self.text, self.folded, self.entities, self.directory = text, folded, entities, directory
         self.parts = [list(self._parts(entity)) for entity in entities]
         self._stated: dict[str, bool] = {}
 

@@ -50,6 +50,17 @@ def read(texts: Sequence[str], folded: Batch, table: NDArray[np.int32], lexicon:
     return Inputs(table.take(codes, mode="clip"), bigrams, np.column_stack([lexicon.features(codes), capitals]), owners)
 
 
+def _taps(owners: NDArray[np.int32], dilation: int) -> NDArray[np.intp]:
+    """The rows that each position reads: itself and a neighbour on each side, or an extra last row beyond its text."""
+    size = len(owners)
+    taps = np.full((size, 3), size)
+    taps[:, 1] = np.arange(size)
+    paired = np.flatnonzero(owners[dilation:] == owners[:-dilation])
+    taps[paired + dilation, 0] = paired
+    taps[paired, 2] = paired + dilation
+    return taps
+
+
 class Tagger:
     def __init__(self, path: Path) -> None:
         header, arrays = store.load(path)
@@ -87,11 +98,10 @@ class Tagger:
         hidden += self._arrays["characters"][inputs.characters] * self._arrays["characters.scale"]
         size = len(hidden)
         rounded = np.zeros((size + 1, hidden.shape[1]), dtype=np.float32)  # The last row stands for "beyond the text".
+        taps = {dilation: _taps(inputs.owners, dilation) for dilation in set(self._dilations)}
         for layer, dilation in enumerate(self._dilations):
             self._round(f"layer{layer}", hidden, rounded[:size])
-            taps = np.arange(size)[:, None] + (-dilation, 0, dilation)
-            taps[(taps < 0) | (taps >= size) | (inputs.owners.take(taps, mode="clip") != inputs.owners[:, None])] = size
-            change = self._linear(f"layer{layer}", rounded.take(taps, axis=0).reshape(size, -1))
+            change = self._linear(f"layer{layer}", rounded.take(taps[dilation], axis=0).reshape(size, -1))
             hidden += np.maximum(change, 0, out=change)
         self._round("output", hidden, rounded[:size])
         return self._linear("output", rounded[:size])
@@ -99,7 +109,7 @@ class Tagger:
     def _round(self, name: str, hidden: NDArray[np.float32], out: NDArray[np.float32]) -> None:
         np.multiply(hidden, self._arrays[f"{name}.gain"], out=out)
         out += self._arrays[f"{name}.shift"]
-        np.clip(np.rint(out, out=out), -ACTIVATION_LIMIT, ACTIVATION_LIMIT, out=out)
+        np.rint(out, out=out).clip(-ACTIVATION_LIMIT, ACTIVATION_LIMIT, out=out)
 
     def _linear(self, name: str, whole_numbers: NDArray[np.float32]) -> NDArray[np.float32]:
         result = whole_numbers @ self._arrays[name]
