@@ -32,13 +32,22 @@ def wait_for(condition, seconds=120):
     return found
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def kill(process, *, children=False):
     """As `kill -9` does, to a process that a test started or to one of its descendants."""
     with suppress(psutil.NoSuchProcess):
         found = psutil.Process(process.pid)
-        for victim in [found, *(found.children(recursive=True) if children else [])]:
+        victims = [found, *(found.children(recursive=True) if children else [])]
+        for victim in victims:
             with suppress(psutil.NoSuchProcess):
                 victim.kill()
+        wait_for(lambda: not any(map(is_alive, victims)))
 
 
 class Portal:

@@ -4,6 +4,7 @@ import logging
 import subprocess
 import threading
 from contextlib import suppress
+from datetime import timedelta
 
 from celery import shared_task
 from django.db import Error, close_old_connections
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 _SLOTS = {"jobs": threading.Semaphore(2), "training": threading.Semaphore(1)}
 _HELPING = threading.Semaphore(1)
 QUEUES = (*_SLOTS, "chores")
+RETRY_CHORE_AFTER = timedelta(minutes=1)
 
 _children: dict[int, subprocess.Popen[bytes]] = {}
 _stopping = threading.Event()
@@ -60,6 +62,9 @@ def run_chore(name: str) -> None:
             logger.exception("Chore %s failed", name)
             failure = repr(error)
         Chore.objects.filter(name=name).update(ran_at=timezone.now(), error=failure)
+        if failure:
+            soon = timezone.now() + RETRY_CHORE_AFTER
+            Chore.objects.filter(name=name, due_at__gt=soon).update(due_at=soon)
 
 
 def stop_children() -> None:
