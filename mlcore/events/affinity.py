@@ -12,6 +12,7 @@ SMALL_GROUP = 8
 
 _HALF_CLOSE_DAYS = 14
 _UNKNOWN_CLOSENESS = 0.7
+_ASIDE = 0.25
 _GENERIC_MASS = 200.0  # a text with less than this has too little of its own to be matched by wording alone
 
 
@@ -24,6 +25,10 @@ def affinity(a: Profile, b: Profile) -> float:
     close = _UNKNOWN_CLOSENESS if gap is None else 1 / (1 + (gap / _HALF_CLOSE_DAYS) ** 2)
     person = a.persons.shared(b.persons) or recent * max(_untagged(a, b), _untagged(b, a))
     institution = _institution(a, b, recent)
+    if a.aside or b.aside:
+        institution *= 0.5 if a.aside == b.aside else _ASIDE  # a university is in the news for many things
+    if a.roundup != b.roundup:
+        institution *= _ASIDE  # a batch notice names many, and its issuer rules on many more
     wording = _wording(a, b)
     points = (
         0.3 * close + person * (1.3 + 0.4 * close) + institution * (0.35 + 0.45 * close) + wording * (2 + 2 * close)
@@ -38,6 +43,8 @@ def affinity(a: Profile, b: Profile) -> float:
         points += _pull(earlier, later, wording) * close**3
         if earlier.concludes and later.concludes and not person:
             points -= 0.6 * (1 - close)  # a body's notices all read alike
+        if earlier.settled and earlier.concludes and not (later.concludes or later.refers_back or person):
+            points -= 0.5 * (1 - close)  # a fresh allegation does not belong to a case that was closed long ago
     points += _agreement(a.batches, b.batches, 0, -1.5)
     if not institution and a.institutions.prominent and b.institutions.prominent:
         points -= 0.9

@@ -1,16 +1,14 @@
 """An event at a glance. Every `mention` below is an index into the mentions that were summed up."""
 
 import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mlcore.events import titles
-from mlcore.events.kinds import kind_votes
-from mlcore.events.lexicon import words
+from mlcore.events import grounds, titles
 from mlcore.events.records import ORG_ROLES, PERSON_ROLES, STAGES, Mention
+from mlcore.events.strays import strays
 from mlcore.text import fold
 
 MAX_KEYWORDS = 20
@@ -22,8 +20,6 @@ _ACCUSED_SHARE = 0.1  # of the posts that give the name
 _CONCERNED_SHARE = 0.15  # of the posts that give the event's leading institution
 _RULING_SHARE = 0.005
 _RULINGS = ("finding", "cleared")
-_CLAUSE = re.compile(r"[^，,。！？!?；;\n#【】]{6,}[？?]?")
-_CAME_TO_LIGHT = re.compile(words("举报 爆料 曝光 被曝 发帖 发文 揭发 自曝 质疑 抽检 被指 指出 查出 起诉 状告 pubpeer"))
 
 
 @dataclass(frozen=True)
@@ -79,7 +75,9 @@ def summarise(mentions: Sequence[Mention]) -> Card:
     if not mentions:
         raise ValueError("an event has at least one mention")
     order = sorted(range(len(mentions)), key=lambda index: (mentions[index].day < 0, mentions[index].day))
-    persons, institutions = _persons(mentions, order), _institutions(mentions, order)
+    astray = strays(mentions, order)
+    persons, institutions = _persons(mentions, order, astray), _institutions(mentions, order, astray)
+    order = [index for index in order if index not in astray]
     half = _SAMPLE // 2
     sample = order[:half] + order[half :: max(1, len(order) // half)]
     principals = [party for party in persons + institutions if party.role in ("accused", "concerned")][:6]
@@ -91,39 +89,57 @@ def summarise(mentions: Sequence[Mention]) -> Card:
     kind = max(kinds, key=lambda kind: (kind != "unspecified", kinds[kind]))
     timeline = _timeline(mentions, order)
     keywords = Counter(word for index in order for word in mentions[index].item.keywords)
+    spelt = "\n".join(party.name for party in persons[:100] + institutions[:100])
+    whole = {party.name for party in persons + institutions}
     facts = {
         "when": _when(mentions, order[0]),
         "where": _first(institutions, "concerned") or _place(mentions, sample),
         "who": _first(persons, "accused"),
         "what": Fact(title, sample[chosen]),
-        "why": _why(mentions, sample, kind),
-        "how": _how(mentions, sample),
+        **_quotes(mentions, sample, kind, title),
     }
     return Card(
         title=title,
         title_mention=sample[chosen],
         kind=kind,
-        stage=_stage(mentions, timeline),
+        stage=_stage([mentions[index] for index in order], timeline),
         timeline=timeline,
         persons=persons,
         institutions=institutions,
-        keywords=[word for word, _ in keywords.most_common(MAX_KEYWORDS)],
+        keywords=[word for word, _ in keywords.most_common(200) if word in whole or word not in spelt][:MAX_KEYWORDS],
         facts={question: fact for question, fact in facts.items() if fact},
     )
 
 
-def _persons(mentions: Sequence[Mention], order: list[int]) -> list[Party]:
-    """Names are kept as written, so a masked one is never resolved to a full one."""
+def _persons(mentions: Sequence[Mention], order: list[int], astray: set[int]) -> list[Party]:
+    """Names are kept as written, so a masked one is never resolved to a full one. A stray accuses nobody."""
+    longer = _longer_names(mentions)
     seen: defaultdict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index in order:
         for person in mentions[index].item.persons:
-            seen[person.name][person.role].append(index)
+            name = _whole(person.name, longer.get(person.name, ()), mentions[index])
+            seen[name]["mentioned" if index in astray else person.role].append(index)
     parties = []
     for name, roles in _same_script(seen).items():
         role = _role(Counter({role: len(indexes) for role, indexes in roles.items()}))
         evidence = roles.get(role) or next(iter(roles.values()))
         parties.append(Party(name, role, evidence[0], sum(map(len, roles.values()))))
     return sorted(parties, key=lambda party: (PERSON_ROLES.index(party.role), -party.count))
+
+
+def _longer_names(mentions: Sequence[Mention]) -> dict[str, list[str]]:
+    """For a name that lacks its first or last character, the full ones that some post gives."""
+    longer = defaultdict(list)
+    for name in sorted({person.name for mention in mentions for person in mention.item.persons}):
+        if len(name) in (3, 4) and "某" not in name:
+            longer[name[1:]].append(name)
+            longer[name[:-1]].append(name)
+    return longer
+
+
+def _whole(name: str, longer: Sequence[str], mention: Mention) -> str:
+    """The tagger cuts a rare name short. It is made whole only where the post itself spells it so throughout."""
+    return next((full for full in longer if mention.passage.count(full) == mention.passage.count(name) > 0), name)
 
 
 def _same_script(seen: dict[str, dict[str, list[int]]]) -> dict[str, dict[str, list[int]]]:
@@ -143,13 +159,15 @@ def _role(votes: Counter[str]) -> str:
     return max(("accuser", "reporter"), key=votes.__getitem__) if against else "mentioned"
 
 
-def _institutions(mentions: Sequence[Mention], order: list[int]) -> list[Party]:
+def _institutions(mentions: Sequence[Mention], order: list[int], astray: set[int]) -> list[Party]:
     named: defaultdict[str, list[int]] = defaultdict(list)
     concerned: defaultdict[str, list[int]] = defaultdict(list)
     linked = set()
     for index in order:
         for org in mentions[index].item.institutions:
-            for indexes in (named[org.label], concerned[org.label])[: 1 + (org.role == "concerned")]:
+            for indexes in (named[org.label], concerned[org.label])[
+                : 1 + (org.role == "concerned" and index not in astray)
+            ]:
                 if not indexes or indexes[-1] != index:
                     indexes.append(index)
             linked.add(org.name)
@@ -198,21 +216,9 @@ def _place(mentions: Sequence[Mention], sample: list[int]) -> Fact | None:
     return next((Fact(place, index) for index in sample for place in mentions[index].item.places), None)
 
 
-def _why(mentions: Sequence[Mention], sample: list[int], kind: str) -> Fact | None:
-    """The grounds: a clause that says what was wrong with the work."""
-    telling = [index for index in sample if mentions[index].item.kind == kind]
-    return _clause(mentions, telling, lambda clause: kind_votes(clause).get(kind, 0))
-
-
-def _how(mentions: Sequence[Mention], sample: list[int]) -> Fact | None:
-    """How it came to light."""
-    return _clause(mentions, sample, lambda clause: bool(_CAME_TO_LIGHT.search(clause)))
-
-
-def _clause(mentions: Sequence[Mention], indexes: list[int], merit: Callable[[str], float]) -> Fact | None:
-    best, found = 0.0, None
-    for index in indexes[:_CLAUSE_SAMPLE]:
-        for clause in _CLAUSE.findall(mentions[index].passage[:600]):
-            if (points := round(merit(fold(clause)))) > best:
-                best, found = points, Fact(titles.headline(clause), index)
-    return found
+def _quotes(mentions: Sequence[Mention], sample: list[int], kind: str, title: str) -> dict[str, Fact]:
+    """Why and how, from the first posts."""
+    first = [mentions[index] for index in sample[:_CLAUSE_SAMPLE]]
+    why = grounds.why(first, kind, [title])
+    how = grounds.how(first, [title, why[0]] if why else [title])
+    return {slot: Fact(quote[0], sample[quote[1]]) for slot, quote in (("why", why), ("how", how)) if quote}

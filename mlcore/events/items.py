@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlcore.events.lexicon import RESEARCH, WRONGDOING, words
+from mlcore.events.lexicon import EMOJI, RESEARCH, WRONGDOING, words
 from mlcore.text import Span
 
 MAX_ITEMS = 500
@@ -22,6 +22,8 @@ _BREAK = re.compile(r"[。!?;\n|丨]+[”’」』]?")
 _SEPARATOR = re.compile(r"[;\n|丨]+")
 _BAR = re.compile(r";|[^|丨]{8}[|丨][^|丨]{8,80}[|丨]")
 _RUN_ON_HEADLINE = re.compile(r"(?:[^;。,:]{6,50};){2}[^;。]{6,50}")
+_SLASH = re.compile(r"(?<=[^/:]{8})/(?=[^/]{8})")
+_PICTURE = re.compile(EMOJI + r"(?= ?[\w《“「])")
 _DIGEST = re.compile(
     words(
         """[日早晚周简快]报(?!道|告|讯|记者) 快讯 要闻 速览 速递 盘点 一周 本周 今日热点 热点回顾 热搜榜 新闻早餐
@@ -77,6 +79,8 @@ def split(text: str, folded: str, subjects: Sequence[Subject]) -> list[Span]:
     entries = {match.start() for match in _ENTRY.finditer(folded)} | {m.start() for m in _CIRCLED.finditer(text)}
     entries = entries if len(entries) > 1 else set()
     digest = bool(_RUN_ON_HEADLINE.match(headline) or (_DIGEST.search(headline) and (entries or _BAR.search(headline))))
+    if not entries and (pictured := _pictured_entries(folded, headline)):
+        digest, entries = True, pictured
     if digest and not entries:
         entries = {0, *(match.end() for match in _SEPARATOR.finditer(folded))}
     parts = _parts(folded, entries, subjects)
@@ -95,6 +99,13 @@ def split(text: str, folded: str, subjects: Sequence[Subject]) -> list[Span]:
     keep = heading.listed or heading.persons or heading.institutions or heading.issuer
     cases = [case for case in cases if case.misconduct or (case is heading and not digest)][:MAX_ITEMS]
     return [Span(case.start, case.end) for case in cases if keep or case is not heading] or [Span(0, len(text))]
+
+
+def _pictured_entries(folded: str, headline: str) -> set[int]:
+    """A newsletter strings its headlines together with slashes, and opens each entry below with an emoji."""
+    slashes = [match.end() for match in _SLASH.finditer(headline)]
+    pictures = [match.start() for match in _PICTURE.finditer(folded, len(headline))] if slashes else []
+    return {0, *slashes, *pictures} if len(pictures) > 1 and pictures[0] <= len(headline) + 2 else set()
 
 
 def _is_list_of_news(folded: str, parts: list[_Part]) -> bool:

@@ -7,7 +7,9 @@ from mlcore.events.linear import Features, Softmax, worded
 
 HEADLINE = 60
 _READ = 3000
-_SURE = 0.5
+_SURE = 0.6
+_SETTLED = 4.0  # a telling phrase in the headline
+_LEAD = 400  # past this, a weak cue is most likely about something else
 _TELLING = 1.3  # with a cue this strong, the text does say what kind it is
 _KIND_CUES = [(kind, weight, re.compile(words(cues))) for kind, weight, cues in KIND_CUES]
 
@@ -16,7 +18,7 @@ def kind_votes(folded: str) -> dict[str, float]:
     """Each kind's strongest cue. One in the headline counts double, since bodies also quote rules and other cases."""
     votes: dict[str, float] = {}
     for kind, weight, cue in _KIND_CUES:
-        if match := cue.search(folded):
+        if match := cue.search(folded, 0, len(folded) if weight > 2 else _LEAD):
             early = 1 + (match.start() < HEADLINE) - match.start() / 10_000
             votes[kind] = max(votes.get(kind, 0), weight * early)
     return votes
@@ -30,8 +32,11 @@ def kind_features(skeleton: str, votes: dict[str, float]) -> Features:
 def kind_of(skeleton: str, model: Softmax) -> str:
     """A kind that no cue backs needs a confident model; a guess would put words in the accuser's mouth."""
     votes = kind_votes(skeleton[:_READ])
+    settled = [kind for kind, vote in votes.items() if vote >= _SETTLED]
+    if len(settled) == 1:
+        return settled[0]
     chances = model.chances(kind_features(skeleton, votes))
-    allowed = [kind for kind, chance in chances.items() if kind in votes or chance >= _SURE]
+    allowed = settled or [k for k, chance in chances.items() if k in votes or (chance >= _SURE and k != "unspecified")]
     if max(votes.values(), default=0) < _TELLING:
         allowed.append("unspecified")
     return max(allowed, key=chances.__getitem__)

@@ -31,14 +31,24 @@ def named(names: Iterable[str], value: float = 1.0) -> Features:
 
 
 def worded(text: str, cues: Iterable[str]) -> Features:
-    """The 1- to 3-grams of the opening, those of the headline counting double, and the cues that rules have found."""
+    """The 1- to 3-grams of the opening, those of the headline counting double, and the cues that rules have found.
+
+    An n-gram counts once, or a row of exclamation marks would outvote the words.
+    """
     ones = code_points(text[:_READ]) * _MIXER
     twos = (ones[:-1] * _MIXER + ones[1:] + 1) * _MIXER
     threes = (twos[:-1] * _MIXER + ones[2:] + 2) * _MIXER
-    ids = np.concatenate([ones, twos, threes, ones[:_HEADLINE], twos[:_HEADLINE], threes[:_HEADLINE]])
+    opening = _distinct(ones, twos, threes)
+    headline = opening if len(text) <= _HEADLINE else _distinct(*(n[:_HEADLINE] for n in (ones, twos, threes)))
+    ids = np.concatenate([opening, headline])
     extra = named(["", *cues], 0.3)
     values = np.full(len(ids), 1 / np.sqrt(2 * len(ids) + 20))
     return Features(np.concatenate([ids, extra.ids]), np.concatenate([values, extra.values]))
+
+
+def _distinct(*grams: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    ids = np.sort(np.concatenate(grams))
+    return np.concatenate([ids[:1], ids[1:][ids[1:] != ids[:-1]]])
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def _roles(folded: str, span: Span, names: Sequence[Name], models: Models) -> tu
     shape, places = skeleton(folded, span, names)
     written = [folded[name.start : name.end] for name in names]
     persons = person_places(names, written, places)
-    settled = {word: roles.role_of(shape, found, models.role) for word, found in persons.items()}
+    settled = roles.roles_of(shape, persons, models.role)
     bystanders = {at for word, found in persons.items() if settled[word] in ("victim", "reporter") for at in found}
     parts = [
         roles.org_role(name.linked or word, shape, at, bystanders) if name.type == "ORG" else settled.get(word, "")
@@ -116,7 +116,8 @@ def _item(text: str, span: Span, names: Sequence[Name], shape: str, parts: list[
         if name.type == "PER":
             persons[written] = Person(written, roles.settle([part]))
         elif name.type == "LOC":
-            places += [] if about_research(written) else [written]  # the tagger can take 博士论文 for a place
+            # The tagger can take 博士论文, or a piece of an English title, for a place.
+            places += [] if written.isascii() or about_research(written) else [written]
         elif written not in orgs or part == "concerned":
             orgs[written] = Org(written, name.linked, "concerned" if part == "concerned" else "mentioned", name.parent)
     kind, stage = kind_of(shape, models.kind), stage_of(shape, models.stage)

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from mlcore.events.lexicon import DOCTOR, FACULTY, STUDENT, TITLE, words
 from mlcore.events.records import Item, Mention
+from mlcore.events.topic import is_aside
 from mlcore.events.wording import LEAD, weighted_terms
 from mlcore.names import is_masked
 from mlcore.text import fold
@@ -41,6 +42,11 @@ _REFERS_BACK = re.compile(
 )
 _ACADEMIC = re.compile(r"^[^某]{1,30}(?:大|大学|学院|[医究美]院|研究所|理工)$")
 _BATCH = re.compile("第([一二三四五六七八九十]{1,3})批")
+_ROUNDUP = re.compile(
+    words(
+        r"第[一二三四五六七八九十\d]{1,3}批 一批 通报~{0,16}[\d两三四五六七八九十多]{1,3}_?[起份例家所] 多所~{0,4}高校"
+    )
+)
 _NAME_PARTS = re.compile(r"[·•‧・. ]+")
 _CONCLUDES = re.compile(words("(?:调查|核查|处理)(?:结[果论]|情况) 宣判 终审 二审 后续"))
 _INTRODUCES = re.compile(
@@ -108,6 +114,8 @@ class Profile:
     keys: set[str]
     days: list[int]  # distinct, in order
     settled: bool
+    aside: bool  # every mention is about something other than misconduct
+    roundup: bool  # every mention reports on a batch of cases
     # The next six describe the first mention.
     lead: str  # without the institutions that were found in it
     written: str  # its leading institution, as it is written
@@ -148,6 +156,8 @@ class Profile:
         self.mass += other.mass
         self.size += other.size
         self.settled |= other.settled
+        self.aside &= other.aside
+        self.roundup &= other.roundup
 
 
 def profiles(mentions: Sequence[Mention]) -> list[Profile]:
@@ -175,8 +185,12 @@ def _without_names(lead: str, item: Item) -> str:
     """The lead without the names that are weighed on their own terms and must not count again as wording."""
     names = [org.text for org in item.institutions[:MAX_NAMES]]
     names += [p.name for p in item.persons[:MAX_NAMES] if p.role in ("accuser", "reporter") or is_masked(p.name)]
+    return _without(lead, map(_folded, names))
+
+
+def _without(lead: str, names: Iterable[str]) -> str:
     for name in sorted(names, key=len, reverse=True):
-        lead = lead.replace(_folded(name), " ")
+        lead = lead.replace(name, " ")
     return lead
 
 
@@ -227,6 +241,8 @@ def _profile(mention: Mention, lead: str, unnamed: str, rarity: dict[int, float]
         keys={key[:MAX_KEY] for key in (*keys, copy)} | ({UNDATED} if mention.day < 0 else set()),
         days=[mention.day] if mention.day >= 0 else [],
         settled=settled,
+        aside=is_aside(_without(unnamed, [name for name, _ in full])),
+        roundup=not item.persons and bool(_ROUNDUP.search(headline)),
         lead=unnamed,
         written=written,
         copy=copy,

@@ -12,25 +12,28 @@ from mlcore.events.linear import Features, Softmax, worded
 _CLAUSE = re.compile(r"[^,。!?;\n]+[,。!?;\n]?")
 _CLEARED = re.compile(
     words(
-        f"""(?:未|没有?)(?:发现|认定|查实)~{{0,24}}(?:{WRONG}|问题)
+        f"""(?:未|没有?)(?:发现|认定|查实)~{{0,24}}(?:{WRONG}|问题|购买|违反)
         (?:不构成|不存在|未构成|不属于|不涉及|并无|未见)~{{0,12}}{WRONG}
-        (?:举报|指控|反映|质疑|抄袭|造假)~{{0,10}}(?:不属实|不能?成立|不实|失实) 未造假 没有?(?:造假|抄袭)
+        (?:举报|指控|反映|质疑|抄袭|造假|不端)~{{0,10}}(?:不属实|不能?成立|不实|失实) 未造假 没有?(?:造假|抄袭)
+        经查均?不属实 系谣言 驳回~{{0,12}}(?:举报|指控|投诉) 洗清~{{0,2}}嫌疑 不攻自破 维持~{{0,6}}论文结论
+        (?:认定|经查|调查显示|核实)~{{0,16}}(?:符合(?!认定)|合规|独立完成|已获~{{0,4}}批准|授权转载|遭人冒名)
         排除~{{0,8}}(?:嫌疑|造假|抄袭) 清白 系诬告 查无实据 无罪 平反 获~{{0,2}}澄清
         (?:未|不属于?|不认定为|并非|不算)(?:剽窃|抄袭|编造|造假|学术不端)
-        (?:论文|复核|数据|署名)~{{0,2}}(?:没有?|无)(?:问题|不当) (?:调查|核查)称不实
-        (?:成果|数据|学历|病例)均?(?:真实(?!性)|属实) cleared exonerat no_(?:evidence_of_)?(?:research_)?misconduct"""
+        (?:论文|复核|数据|署名)~{{0,2}}(?:没有?|无)(?:任何)?(?:问题|不当) (?:调查|核查)称不实
+        (?:成果|数据|学历|病例|论文均)均?(?:真实(?!性)|属实)
+        cleared exonerat no_(?:evidence_of_)?(?:research_)?misconduct"""
     )
 )
 _AUTHORITY = re.compile(
     words(
         """通报 调查 改判 获~{0,2}澄清 平反 查无实据 被证 经~{0,6}(?:查|鉴定|审议|评议) 核查 复核 认定 委员会
         道德委 专家组 工作组 联合调查 法院 判决 鉴定 结论 官方 校方 院方 学校 基金委 科技部 教育部 卫健委 期刊
-        编辑部 (?:大学|学院|医院|研究[院所]|◎)(?:表示|称|:|回应|确认|发布) investigat committee panel university
-        cleared exonerat"""
+        编辑部 (?:大学|学院|医院|研究[院所]|◎)(?:表示|称|:|回应|确认|发布|宣布|公布|澄清) investigat committee panel university
+        查清 查完 核实 审查 复查 最终报告 获无罪 洗清 不构成(?:学术|科研)不端 一案 cleared exonerat"""
     )
 )
-_SPEAKER = words("本人 作者 当事人 团队 课题组 教授 导师 院士 院长 律师 医生 一作 博士 ○")
-_SAYS = r"[^,。!?;:\n被遭论]{0,4}" + words("回应 表示 称 声明 发文 发声 说 强调 澄清 :")
+_SPEAKER = words("本人 作者 当事人 团队 课题组 教授 导师 院士 院长 律师 医生 一作 博士 (?<!举报)(?<!质疑)(?<![为、])○")
+_SAYS = r"(?![调核]查|[举质][报疑])[^,。!?;:\n被遭论获]{0,4}" + words("回应 表示 称 声明 发文 发声 说 强调 澄清 :")
 _OWN_WORD = re.compile(
     words(
         f"""否认 自称 坚称 辩称 辩解 自证 自查 喊冤 {_SPEAKER}{_SAYS}
@@ -39,7 +42,7 @@ _OWN_WORD = re.compile(
 )
 _FINDING = re.compile(
     words(
-        f"""(?<!不)属实 查实 坐实 (?:证实|认定|构成|确认|查出|确系|确有|经查)~{{0,24}}{WRONG} 撤销 撤稿 [被遭已]撤
+        f"""(?<!不)属实 查实 坐实 (?:证实|认定|构成|确认|查出|确系|确有|经查)~{{0,24}}{WRONG} 撤销 撤稿(?!观察) [被遭已]撤
         (?<!主动)撤回 解聘 开除 免职 免去 辞退 除名 处分 处罚 [被受]处理 被罚 被通报 通报批评 记过 降级 撤职
         取消~{{0,16}}(?:资格|学位|称号|奖) 资格被取消 追回 收回 终止~{{0,8}}(?:合同|聘) 解除~{{0,8}}(?:合同|聘)
         留校察看 调离 停招 停刊 责令 (?:处理|查处)(?:结果|决定) 通报~{{0,20}}(?:处理|案件|[起份例批])
@@ -63,12 +66,15 @@ _RESPONSE = re.compile(
     )
 )
 _HEARSAY = re.compile(words("网传 传闻 据传 据说 听说 传言 疑似 疑被 疑遭 或[将被已遭面] 可能 恐将 rumou?r reportedly"))
+_OPINION = re.compile(words("(?:我|个人|本人|笔者)(?:觉得|认为|相信|感觉) 依我看 在我看来"))
+_SILENCE = re.compile(words("(?:未|没有?|不予|拒绝)(?:作出|对此|予以)?(?:回应|回复|答复|置评) 一声不吭"))
+_REFUTED = re.compile(words("(?:调查|核查)称不实 系谣言 经查均?不属实"))  # the rumour is named only to be denied
 _UNREAL = re.compile(
     words(
         """是否 会不会 该不该 能否 能不能 要不要 有没有 应该 应当 理应 要求 呼吁 建议 希望 请求 申请撤 如果 一旦
-        一经 若 假如 [如倘]~{0,4}属实 (?<![已被])将 尚未 仍未 还[没未] 至今[没未] 并未 未被 没有?被 未[予作受] 拒绝
+        一经 若 假如 [如倘]~{0,4}属实 (?<![已被])将 未(?=回[应复]|答复) 没有(?=回[应复]) 尚未 仍未 还[没未] 至今[没未] 并未 未被 没有?被 未[予作受] 拒绝
         拒不 推脱 等待 有待 面临 必须 为何不 为什么不 怎么不 (?<![被遭])举报~{0,16}[后反却][被遭]
-        举报人~{0,3}[被遭] 因举报 曾因 曾被 离撤稿 should could may_ might calls?_for"""
+        举报人~{0,3}[被遭] 因举报 曾因 曾被 停止(?=撤) 这是继 离撤稿 should could may_ might calls?_for"""
     )
 )
 _DOUBTED = re.compile(r"真的[吗么假]|是真是假|是否属实|属实吗|真实性如何")
@@ -79,6 +85,7 @@ _ASKS_AN_OPINION = re.compile(r"如何|怎[么样]|哪些|什么|为何|为啥")
 
 _RULINGS = ("cleared", "finding")
 _LIKELY = 0.35
+_UNBACKED = 0.5
 _SURE = 0.7
 _READ = 3000
 
@@ -90,9 +97,15 @@ def stage_of(skeleton: str, model: Softmax) -> str:
     if "denial" in cues and cues.isdisjoint((*_RULINGS, "inquiry")):
         return "response"
     if "cleared" in cues:
+        if "finding" not in cues:
+            return "cleared"
         chances["cleared"] += chances["allegation"] + chances["inquiry"]
     if "notice" in cues and "finding" not in cues:
         chances["response"] += chances["finding"] / 2
+    for stage in ("response", "inquiry"):
+        backed = stage in cues or "notice" in cues or (stage == "response" and "own word" in cues)
+        if not backed and (chances[stage] < _UNBACKED or "silence" in cues):
+            del chances[stage]
     for ruling in _RULINGS:
         if chances[ruling] < (_LIKELY if ruling in cues else _SURE) or not _allows(ruling, cues):
             del chances[ruling]
@@ -116,10 +129,12 @@ def stage_cues(skeleton: str) -> set[str]:
     """The stages that some clause asserts, and what stands against a ruling."""
     skeleton = skeleton[:_READ]
     cues = {"authority"} if _AUTHORITY.search(skeleton) else set()
+    cues |= {"silence"} if _SILENCE.search(skeleton) else set()
     own_word = hearsay = opinion = same_sentence = False
     doubted = bool(_DOUBTED.search(skeleton))
     for clause in _CLAUSE.findall(skeleton):
-        hearsay = hearsay or bool(_HEARSAY.search(clause))
+        refuted = _REFUTED.search(clause)
+        hearsay = not refuted and (hearsay or bool(_HEARSAY.search(clause) or _OPINION.search(clause)))
         own_word = bool(_OWN_WORD.search(clause)) or (own_word and (same_sentence or not _AUTHORITY.search(clause)))
         opinion = opinion or bool(_ASKS_AN_OPINION.search(clause))
         sure = not (hearsay or doubted or _ASKS.search(clause) or (clause.endswith("?") and not opinion))

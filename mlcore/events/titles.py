@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from mlcore.events.items import about_misconduct
-from mlcore.events.lexicon import words
+from mlcore.events.items import about_misconduct, about_research
+from mlcore.events.lexicon import EMOJI, words
 from mlcore.events.records import Mention
 from mlcore.events.wording import weighted_terms
 from mlcore.text import fold
@@ -15,7 +15,7 @@ _BEST_LENGTH = 22
 _SHORTEST = 8
 
 _NOISE = re.compile(r"https?://[!-~]{1,500}|//@[^:：\s]{1,30}[:：]|@[\w-]{1,30}|\[[^\[\]]{1,6}\]|[\u200b-\u200f\ufeff]")
-_NUMBERING = re.compile(r"^\s*(?:[(（]?[\d一二三四五六七八九十]{1,3}(?:[、)）]|[.．](?!\d))|[①-⑳●•◆■▶★▲])")
+_NUMBERING = re.compile(r"^\s*(?:[(（]?[\d一二三四五六七八九十]{1,3}(?:[、)）]|[.．](?!\d))|[①-⑳●•◆■▶★▲])|^" + EMOJI)
 _OPENER = re.compile(
     r"^(?:(?:大家|你)?(?:如何|怎么|怎样)(?:看待|评价|理解|看)"
     r"|(?:重磅|突发|震惊|刚刚|最新|快讯|丑闻|离谱|心塞|实锤|独家|近日|日前)[！!，,：:|丨 ])+"
@@ -40,13 +40,17 @@ def headline(passage: str) -> str:
     pieces = [trimmed for piece in pieces[:6] if (trimmed := _trimmed(piece))]
     long_enough = [piece for piece in pieces if len(piece) >= _SHORTEST]
     telling = (piece for piece in long_enough if about_misconduct(fold(piece)))
-    if long_enough and len(long_enough[0]) >= 2 * _SHORTEST:
+    if long_enough and len(long_enough[0]) >= 2 * _SHORTEST and about_research(fold(long_enough[0])):
         return long_enough[0]
     return next(telling, None) or next(iter(long_enough or pieces), passage.strip()[:MAX_TITLE])
 
 
+def is_calm(text: str) -> bool:
+    return not _LOADED.search(fold(text.replace("我的", "").replace("我论文", "").replace("我校", "")))
+
+
 def _trimmed(piece: str) -> str:
-    opened = _OPENER.sub("", piece).strip()
+    opened = _OPENER.sub("", piece).strip().rstrip("：:/ ")
     cuts = [comma.start() for comma in _COMMA.finditer(opened) if comma.start() >= _SHORTEST]
     if opened.endswith(("?", "？")):
         # "……，你怎么看？" and "如何看待……？" state something; any other question stays one.

@@ -16,7 +16,7 @@ from mlcore.events import wording
 from mlcore.events.kinds import kind_features, kind_votes
 from mlcore.events.linear import MODEL, Features, Models, Softmax
 from mlcore.events.passage import Name, person_places, skeleton
-from mlcore.events.roles import role_cues, role_features
+from mlcore.events.roles import cast_of, role_cues, role_features
 from mlcore.events.stages import stage_cues, stage_features
 from mlcore.examples import Example, Mark, load_examples, strip_marks
 from mlcore.screening.training.data import POSTS, STREAMS, read_labelled, read_lines
@@ -94,13 +94,15 @@ def _role_rows(example: Example) -> Iterator[Row]:
     shape, places = _skeleton(example.text, names)
     written = [example.text[mark.start : mark.end] for mark in example.marks]
     codes = {word: mark.code for word, mark in zip(written, example.marks, strict=True)}
-    for word, found in person_places(names, written, places).items():
-        features = role_features(shape, found, role_cues(shape, found))
+    persons = person_places(names, written, places)
+    cues = role_cues(shape, persons)
+    for word, found in persons.items():
+        features = role_features(shape, found, cues[word], cast_of(cues))
         weight = _OTHERS_WEIGHT if example.label and codes[word] != "A" else 1
         yield Row(features, ROLE_OF_MARK[codes[word]], example.text, weight)
 
 
-def _role_examples() -> list[Example]:
+def role_examples() -> list[Example]:
     lines = Path(__file__).with_name("role_examples.txt").read_text(encoding="utf-8").splitlines()
     marked = [strip_marks(line) for line in lines if not line.startswith("# ")]
     return [Example(text, True, None, None, "zh", marks) for text, marks in marked]
@@ -117,7 +119,7 @@ def fit_models(examples: Sequence[Example], real: Sequence[dict[str, Any]], othe
     for row in real:
         case, (shape, _) = row["event"][:7], _skeleton(row["text"], labelled_names(row))
         kinds.append(Row(kind_features(shape, kind_votes(shape)), row["kind"], case, _REAL_WEIGHT / sizes[case] ** 0.5))
-    roles = [row for example in (*examples, *_role_examples(), *others) for row in _role_rows(example)]
+    roles = [row for example in (*examples, *others) for row in _role_rows(example)]
     return Models(fit(kinds, 20), fit(stages, 20), fit(roles, 5))
 
 
@@ -147,7 +149,8 @@ def main() -> None:
     examples = written_cases()
     real = [row for name in (*STREAMS, POSTS) for row in real_cases(options.data, name, options.until)]
     stream = [post for name in STREAMS for post in read_labelled(options.data, name, options.until)]
-    arrays = fit_models(examples, real, bystanders(options.data)).arrays() | rarities(
+    others = [*role_examples(), *bystanders(options.data)]
+    arrays = fit_models(examples, real, others).arrays() | rarities(
         [post.text for post in stream if post.label is False], examples
     )
     header = {"until": options.until.isoformat(), "written": len(examples), "real": len(real)}
