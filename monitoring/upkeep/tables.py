@@ -94,5 +94,7 @@ def rebuilt(migrations: Sequence[Migration]) -> Iterator[None]:
         executor = MigrationExecutor(connection)
         plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
         executor.migrate(None, [step for step in plan if (step[0].app_label, step[0].name) in migrations])
+        if is_postgres():
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # adding a column makes its foreign key immediate
         yield
         connection.check_constraints()
