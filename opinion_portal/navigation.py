@@ -1,6 +1,5 @@
 """The side menu. An entry shows for exactly the roles that its view allows."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest
@@ -38,38 +37,46 @@ MENU = [
             ("annotation:models", _("Models")),
         ],
     ),
-    (
-        _("Administer"),
-        [
-            ("accounts:users", _("Users")),
-            ("events:weights", _("Risk weights")),
-            ("upkeep:backups", _("Backups")),
-            ("retention:index", _("Retention")),
-            ("audit:index", _("Audit log")),
-            ("jobs:list", _("Jobs")),
-        ],
-    ),
 ]
 
+# Pages that are seldom needed share one line of the menu, and show each other as tabs, so that the menu fits a laptop.
+ADMINISTER = [
+    ("accounts:users", _("Users")),
+    ("upkeep:backups", _("Backups")),
+    ("events:weights", _("Risk weights")),
+    ("retention:index", _("Retention")),
+    ("audit:index", _("Audit log")),
+    ("jobs:list", _("Jobs")),
+]
+ACCOUNT = [("accounts:password", _("Change password")), ("accounts:tokens", _("API tokens"))]
 
-def _sections(user: User) -> Iterator[tuple[Any, list[tuple[str, Any]]]]:
-    for heading, entries in MENU:
-        links = [(reverse(name), label) for name, label in entries]
-        if allowed := [(url, label) for url, label in links if may_open(user, resolve(url).func)]:
-            yield heading, allowed
+Links = list[tuple[str, Any]]
+
+
+def _allowed(user: User, entries: Links) -> Links:
+    links = [(reverse(name), label) for name, label in entries]
+    return [(url, label) for url, label in links if may_open(user, resolve(url).func)]
 
 
 def first_page(user: User) -> str:
-    if not user.is_manager:
-        return reverse("annotation:queue")
-    _heading, links = next(_sections(user))
-    return links[0][0]
+    return reverse("dashboard:index" if user.is_manager else "annotation:queue")
 
 
 def menu(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     if not isinstance(user, User):
         return {}
-    sections = list(_sections(user))
-    above = [url for _heading, links in sections for url, _label in links if request.path.startswith(url)]
-    return {"menu": sections, "menu_current": max(above, key=len, default="")}
+    sections = [(heading, links) for heading, entries in MENU if (links := _allowed(user, entries))]
+    administer, account = _allowed(user, ADMINISTER), _allowed(user, ACCOUNT)
+    groups = [administer, account, *(links for _heading, links in sections)]
+    above = [url for links in groups for url, _label in links if request.path.startswith(url)]
+    current = max(above, key=len, default="")
+
+    def line(label: Any, links: Links) -> dict[str, Any]:
+        """One line of the menu for several pages."""
+        return {"label": label, "url": links[0][0], "tabs": links if current in dict(links) else []}
+
+    lines = [line(f"{user.username} · {user.get_role_display()}", account)]
+    if administer:
+        lines.insert(0, line(_("Administer") if len(administer) > 1 else administer[0][1], administer))
+    return {"menu": sections, "menu_current": current, "menu_foot": lines}

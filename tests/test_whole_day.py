@@ -62,7 +62,7 @@ def set_the_office_up(page, feed, webhook):
     page.get_by_label("How often to check").select_option(label="Every 10 seconds")
     send_form(page, "Save", name="Campus news", address=feed)
 
-    go_to(page, "Users")
+    go_to(page, "Administer")
     page.select_option("[name=role]", "manager")
     send_form(page, "Create account", username="officer", password1=PASSWORD, password2=PASSWORD)
     follow(page, "Sign out", "button", within=".menu")
