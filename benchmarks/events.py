@@ -26,7 +26,15 @@ from mlcore.events.grouping import assign
 from mlcore.events.linear import Models
 from mlcore.events.passage import read_items, whole_post
 from mlcore.events.reading import read_posts
-from mlcore.events.train import ROLE_OF_MARK, bystanders, fit_models, marked_names, real_cases, written_cases
+from mlcore.events.train import (
+    ROLE_OF_MARK,
+    bystanders,
+    fit_models,
+    marked_names,
+    real_cases,
+    role_examples,
+    written_cases,
+)
 from mlcore.names import Directory, shipped_institutions
 from mlcore.screening import load_screener
 from mlcore.screening.context import with_context
@@ -84,7 +92,7 @@ def reading(data: Data) -> Row:
     """Before 2024, every post is read by models fitted without its fold; real cases are dealt to folds by month."""
     hits: defaultdict[str, list[bool]] = defaultdict(list)
     examples = [] if data.later else written_cases()
-    others = bystanders(data.folder)
+    others = [*role_examples(), *bystanders(data.folder)]
     for fold in range(FOLDS):
         held = {
             name: [r for r in rows if int(r["event"][5:7]) % FOLDS == fold] for name, rows in data.positives.items()

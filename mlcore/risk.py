@@ -20,10 +20,12 @@ _FULL_VOLUME = 100
 _FULL_GROWTH = 20
 _FULL_REACH = 100_000
 _FULL_PLATFORMS = 4
+_HEARD_POSTS = 10
+_HEARD_REACH = 10_000
 _KIND_SHARE = {"fabrication": 1.0, "ethics": 1.0, "paper_trade": 0.8, "plagiarism": 0.8, "fraudulent_gain": 0.8}
 _OTHER_KIND_SHARE = 0.5
-# An allegation that is still open is what an office can be too late for.
-_STAGE_SHARE = {"allegation": 0.8, "response": 1.0, "inquiry": 1.0, "finding": 0.5, "cleared": 0.0}
+# A formal inquiry promises more news; the other open stages have not differed in how much followed.
+_STAGE_SHARE = {"allegation": 0.6, "response": 0.6, "inquiry": 1.0, "finding": 0.6, "cleared": 0.0}
 
 
 class PostFacts(NamedTuple):
@@ -109,6 +111,7 @@ def signals(posts: Sequence[PostFacts], kind: str, stage: str, own: bool, today:
 
 def assess(signals: Signals, weights: Weights) -> Risk:
     volume = _log_share(signals.posts, _FULL_VOLUME)
+    heard, graver = _heard(signals), _KIND_SHARE.get(signals.kind, _OTHER_KIND_SHARE)
     reasons = [
         Reason("volume", signals.posts, weights.volume * volume),
         Reason("growth", signals.growth, weights.growth * _log_share(signals.growth, _FULL_GROWTH)),
@@ -116,8 +119,8 @@ def assess(signals: Signals, weights: Weights) -> Risk:
         Reason(
             "platforms", signals.platforms, weights.platforms * _log_share(signals.platforms - 1, _FULL_PLATFORMS - 1)
         ),
-        Reason("emotion", signals.negative or 0, weights.emotion * (signals.negative or 0)),
-        Reason("kind", signals.kind, weights.kind * _KIND_SHARE.get(signals.kind, _OTHER_KIND_SHARE)),
+        Reason("emotion", signals.negative or 0, weights.emotion * (signals.negative or 0) * heard),
+        Reason("kind", signals.kind, weights.kind * (_OTHER_KIND_SHARE + (graver - _OTHER_KIND_SHARE) * heard)),
         Reason("stage", signals.stage, weights.stage * _STAGE_SHARE[signals.stage]),
         Reason("own", 1, weights.own * signals.own),
     ]
@@ -145,6 +148,11 @@ def peak(posts: Sequence[PostFacts], kind: str, stage: str, own: bool, weights: 
 
 def _log_share(value: float, full: float) -> float:
     return min(1.0, math.log1p(max(0, value)) / math.log1p(full))
+
+
+def _heard(signals: Signals) -> float:
+    """One angry post is not a mood, and a grave charge matters to opinion only as far as people take it up."""
+    return max(_log_share(signals.posts - 1, _HEARD_POSTS - 1), min(1.0, signals.reach / _HEARD_REACH))
 
 
 def _reach(signals: Signals, volume: float, weight: float) -> Reason:

@@ -45,6 +45,7 @@ def affinity(a: Profile, b: Profile) -> float:
             points -= 0.6 * (1 - close)  # a body's notices all read alike
         if earlier.settled and earlier.concludes and not (later.concludes or later.refers_back or person):
             points -= 0.5 * (1 - close)  # a fresh allegation does not belong to a case that was closed long ago
+    points -= 0.4 * (a.roundup != b.roundup)
     points += _agreement(a.batches, b.batches, 0, -1.5)
     if not institution and a.institutions.prominent and b.institutions.prominent:
         points -= 0.9

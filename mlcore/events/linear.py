@@ -25,8 +25,12 @@ class Features(NamedTuple):
     values: NDArray[np.float64]
 
 
+def hashed(name: str) -> int:
+    return zlib.crc32(name.encode("utf-8", "replace"))
+
+
 def named(names: Iterable[str], value: float = 1.0) -> Features:
-    ids = np.array([zlib.crc32(name.encode("utf-8", "replace")) for name in names], np.uint32)
+    ids = np.array(list(map(hashed, names)), np.uint32)
     return Features(ids, np.full(len(ids), value))
 
 

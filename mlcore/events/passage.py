@@ -12,6 +12,7 @@ from mlcore.events.kinds import kind_of
 from mlcore.events.linear import Models
 from mlcore.events.records import Item, Org, Person, Reading
 from mlcore.events.stages import stage_of
+from mlcore.events.topic import is_good_news
 from mlcore.text import Span, fold
 
 _PLACEHOLDERS = {"PER": "○", "ORG": "◎"}
@@ -121,6 +122,8 @@ def _item(text: str, span: Span, names: Sequence[Name], shape: str, parts: list[
         elif written not in orgs or part == "concerned":
             orgs[written] = Org(written, name.linked, "concerned" if part == "concerned" else "mentioned", name.parent)
     kind, stage = kind_of(shape, models.kind), stage_of(shape, models.stage)
+    if kind != "unspecified" and is_good_news(shape):
+        kind = "unspecified"
     return Item(*span, kind, stage, [*persons.values()], [*orgs.values()], places=[*dict.fromkeys(places)])
 
 

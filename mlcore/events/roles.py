@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
 
 from mlcore.events.lexicon import TITLE, words
-from mlcore.events.linear import Features, Softmax, named
+from mlcore.events.linear import Features, Softmax, hashed
 from mlcore.events.role_patterns import cue
 from mlcore.events.topic import alleges
 
 CONTEXT = 28
+_SIDE = 16
 _OCCURRENCES = 4
 _READ = 20  # occurrences of one name
 _LIKELY = 0.65
@@ -75,18 +79,23 @@ def role_features(skeleton: str, places: Sequence[int], cues: set[str], cast: se
     """The characters and pairs on each side of the name, by distance, up to the next name or the sentence's end."""
     found = {"", *(f"{n} {each}" for each in cues for n in range(3)), f"first {skeleton.find('○') == places[0]}"}
     found.update(f"{n} with {part}" for part in cast - cues for n in range(2))
+    ids: set[int] = set()
     for at in places[:_OCCURRENCES]:
         left, right = _context(skeleton, at)
         found.add(f"of an institution {'◎' in left[-8:]}")
-        left = _DESCRIPTION.sub("", left)
-        for side, text in (("<", _TITLE.sub("△", left)[::-1] + "$"), (">", _TITLE.sub("△", right) + "$")):
-            end = _STOP.search(text)
-            text = text[: end.end() if end else None][:16]
-            found.update(f"{side}={text[:size]}" for size in (1, 2, 3, 4))
-            found.update(
-                f"{side}{index < 5}{text[index : index + size]}" for index in range(len(text)) for size in (1, 2)
-            )
-    return named(sorted(found), 0.25)
+        ids.update(_side("<", _TITLE.sub("△", _DESCRIPTION.sub("", left))[::-1][:_SIDE]))
+        ids.update(_side(">", _TITLE.sub("△", right)[:_SIDE]))
+    hashes = np.array(sorted(ids.union(map(hashed, found))), np.uint32)
+    return Features(hashes, np.full(len(hashes), 0.25))
+
+
+@lru_cache(maxsize=2048)
+def _side(side: str, text: str) -> tuple[int, ...]:
+    end = _STOP.search(text)
+    text = (text + "$")[: end.end() if end else _SIDE]
+    found = [f"{side}={text[:size]}" for size in (1, 2, 3, 4)]
+    found += [f"{side}{index < 5}{text[index : index + size]}" for index in range(len(text)) for size in (1, 2)]
+    return tuple(map(hashed, found))
 
 
 def _context(skeleton: str, at: int) -> tuple[str, str]:

@@ -28,7 +28,8 @@ _AUTHORITY = re.compile(
     words(
         """通报 调查 改判 获~{0,2}澄清 平反 查无实据 被证 经~{0,6}(?:查|鉴定|审议|评议) 核查 复核 认定 委员会
         道德委 专家组 工作组 联合调查 法院 判决 鉴定 结论 官方 校方 院方 学校 基金委 科技部 教育部 卫健委 期刊
-        编辑部 (?:大学|学院|医院|研究[院所]|◎)(?:表示|称|:|回应|确认|发布|宣布|公布|澄清) investigat committee panel university
+        编辑部 (?:大学|学院|医院|研究[院所]|◎)(?:表示|称|:|回应|确认|发布|宣布|公布|澄清) investigat committee panel
+        university
         查清 查完 核实 审查 复查 最终报告 获无罪 洗清 不构成(?:学术|科研)不端 一案 cleared exonerat"""
     )
 )
@@ -42,7 +43,8 @@ _OWN_WORD = re.compile(
 )
 _FINDING = re.compile(
     words(
-        f"""(?<!不)属实 查实 坐实 (?:证实|认定|构成|确认|查出|确系|确有|经查)~{{0,24}}{WRONG} 撤销 撤稿(?!观察) [被遭已]撤
+        f"""(?<!不)属实 查实 坐实 (?:证实|认定|构成|确认|查出|确系|确有|经查)~{{0,24}}{WRONG} 撤销 撤稿(?!观察)
+        [被遭已]撤
         (?<!主动)撤回 解聘 开除 免职 免去 辞退 除名 处分 处罚 [被受]处理 被罚 被通报 通报批评 记过 降级 撤职
         取消~{{0,16}}(?:资格|学位|称号|奖) 资格被取消 追回 收回 终止~{{0,8}}(?:合同|聘) 解除~{{0,8}}(?:合同|聘)
         留校察看 调离 停招 停刊 责令 (?:处理|查处)(?:结果|决定) 通报~{{0,20}}(?:处理|案件|[起份例批])
@@ -67,12 +69,14 @@ _RESPONSE = re.compile(
 )
 _HEARSAY = re.compile(words("网传 传闻 据传 据说 听说 传言 疑似 疑被 疑遭 或[将被已遭面] 可能 恐将 rumou?r reportedly"))
 _OPINION = re.compile(words("(?:我|个人|本人|笔者)(?:觉得|认为|相信|感觉) 依我看 在我看来"))
+_BYSTANDER = re.compile("我(?:觉得|认为|相信|感觉)(?!我)")
 _SILENCE = re.compile(words("(?:未|没有?|不予|拒绝)(?:作出|对此|予以)?(?:回应|回复|答复|置评) 一声不吭"))
 _REFUTED = re.compile(words("(?:调查|核查)称不实 系谣言 经查均?不属实"))  # the rumour is named only to be denied
 _UNREAL = re.compile(
     words(
         """是否 会不会 该不该 能否 能不能 要不要 有没有 应该 应当 理应 要求 呼吁 建议 希望 请求 申请撤 如果 一旦
-        一经 若 假如 [如倘]~{0,4}属实 (?<![已被])将 未(?=回[应复]|答复) 没有(?=回[应复]) 尚未 仍未 还[没未] 至今[没未] 并未 未被 没有?被 未[予作受] 拒绝
+        一经 若 假如 [如倘]~{0,4}属实 (?<![已被])将 未(?=回[应复]|答复) 没有(?=回[应复]) 尚未 仍未 还[没未] 至今[没未]
+        并未 未被 没有?被 未[予作受] 拒绝
         拒不 推脱 等待 有待 面临 必须 为何不 为什么不 怎么不 (?<![被遭])举报~{0,16}[后反却][被遭]
         举报人~{0,3}[被遭] 因举报 曾因 曾被 停止(?=撤) 这是继 离撤稿 should could may_ might calls?_for"""
     )
@@ -135,7 +139,8 @@ def stage_cues(skeleton: str) -> set[str]:
     for clause in _CLAUSE.findall(skeleton):
         refuted = _REFUTED.search(clause)
         hearsay = not refuted and (hearsay or bool(_HEARSAY.search(clause) or _OPINION.search(clause)))
-        own_word = bool(_OWN_WORD.search(clause)) or (own_word and (same_sentence or not _AUTHORITY.search(clause)))
+        own_word = own_word and (same_sentence or not _AUTHORITY.search(clause))
+        own_word = own_word or bool(_OWN_WORD.search(clause) and not _BYSTANDER.search(clause))
         opinion = opinion or bool(_ASKS_AN_OPINION.search(clause))
         sure = not (hearsay or doubted or _ASKS.search(clause) or (clause.endswith("?") and not opinion))
         cleared = _CLEARED.search(clause)

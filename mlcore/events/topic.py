@@ -8,12 +8,20 @@ from mlcore.events.lexicon import OTHER_MATTERS, TITLE, WRONG, words
 
 _READ = 1000
 _OWN_WORDS = 3  # characters that are neither names nor procedure
-_WORK = re.compile(words("论文 文章 专著 著作 学位 学历 履历 署名 一作 成果 专利 毕设 实验 数据 期刊 课题 学术 科研"))
+_WORK = re.compile(
+    words(
+        "论文 文章 专著 著作 学位 学历 履历 署名 一作 成果 专利 毕设 实验 数据 期刊 课题 学术 科研 基金 评审 审稿 sci"
+    )
+)
 _TROUBLE = re.compile(
     words(
         """质疑 举报 投诉 指控 调查 核查 复核 通报 处理 处分 认定 判决 回应 道歉 致歉 争议 风波 事件 被[指曝爆撤查批]
         存在问题 有问题 撤[稿回销下] 免职 解聘 开除 停招 停止招生 冒充 未经 抄 假的 (?:完全|几乎)(?:相同|一样) 同一"""
     )
+)
+_GRAVE = re.compile(words("抄袭 剽窃 造假 不端 打假 撤稿 被举报[的教导院人] 举报(?:人|者|导师|教授)"))
+_GOOD_NEWS = re.compile(
+    words("举[行办] 召开 荣获 喜获 当选 入选 获批 揭牌 校庆 周年 讲座 招生简章 发现新 新发现 突破 (?:今日|在线)发表")
 )
 _OTHER_MATTER = re.compile(words(OTHER_MATTERS))
 # What any follow-up may say, whatever its case.
@@ -40,7 +48,19 @@ def is_aside(unnamed: str) -> bool:
 
     "回应图书馆占座争议" has one. "成立调查组" has none, and so may follow up any case.
     """
-    return not alleges(unnamed) and len(_PROCEDURE.sub("", unnamed[:_READ])) >= _OWN_WORDS
+    if alleges(unnamed):
+        return False
+    if is_other_matter(unnamed) or is_good_news(unnamed):
+        return True
+    return (
+        not (_GRAVE.search(unnamed) or _WORK.search(unnamed)) and len(_PROCEDURE.sub("", unnamed[:_READ])) >= _OWN_WORDS
+    )
+
+
+def is_good_news(folded: str) -> bool:
+    """A discovery, a prize or a ceremony, with no word of trouble."""
+    opening = folded[:_READ]
+    return bool(_GOOD_NEWS.search(opening)) and not (_GRAVE.search(opening) or alleges(opening))
 
 
 def is_other_matter(folded: str) -> bool:

@@ -51,6 +51,16 @@ def test_missing_counts_are_not_low_counts():
     assert "reach_unknown" in [reason.code for reason in risk(unknown, 101).reasons]
 
 
+def test_anger_and_a_grave_charge_count_as_far_as_they_are_heard():
+    def points(posts, kind):
+        return assess(signals(posts, kind, "allegation", False, 100), WEIGHTS).points
+
+    assert points([PostFacts(100, "a", 0, "angry")], "fabrication") == points([PostFacts(100, "a", 0)], "unspecified")
+    for heard in ([PostFacts(100, "a", 50_000)], [PostFacts(100, "a", 0)] * 10):
+        angry = [post._replace(emotion="angry") for post in heard]
+        assert points(angry, "fabrication") == pytest.approx(points(heard, "unspecified") + 15)
+
+
 def test_later_posts_are_not_seen():
     assert risk([*STORM, PostFacts(90)], 95) == risk([PostFacts(90)], 95)
 

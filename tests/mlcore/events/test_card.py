@@ -84,3 +84,38 @@ def test_any_mentions_give_a_card(texts):
     card = summarise([Mention(text, -1, Item(0, len(text))) for text in texts])
     assert len(card.title) <= MAX_TITLE
     assert all(0 <= fact.mention < len(texts) for fact in card.facts.values())
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        mention("{O|东岭大学}回应图书馆占座争议", -3),
+        mention("{O|东岭大学}举行建校七十周年学术报告会", -3),
+        mention("{A|郜建勋}当选学会理事长", -3),
+        mention("{O|东岭大学}通报：教授{A|郜建勋}性骚扰属实，予以开除", 5),
+        mention("{O|省科学基金会}通报一批科研不端案件处理结果", -60),
+    ],
+)
+def test_a_stray_sets_no_date_stage_or_step(stray):
+    alone, card = summarise(CASE[1:]), summarise([*CASE[1:], stray])
+    assert (card.facts, card.stage, card.timeline) == (alone.facts, "inquiry", alone.timeline)
+
+
+def test_a_retraction_may_open_its_own_case():
+    card = summarise([mention("{A|郜建勋}的论文被期刊撤稿", -60), *CASE[1:]])
+    assert card.timeline[0].stage == "finding"
+
+
+def test_why_and_how_say_something_of_their_own_or_nothing():
+    posts = ["{O|东岭大学}副教授{A|闵秋棠}博士论文被指抄袭", "{O|东岭大学}文学院{A|闵秋棠}的博士论文被曝抄袭"]
+    assert list(summarise([mention(post) for post in posts]).facts) == ["when", "where", "who", "what"]
+    posts.append("有读者发帖称{A|闵秋棠}论文有问题，第三章有三十五段与他人基本相同")
+    facts = summarise([mention(post) for post in posts]).facts
+    assert (facts["why"].text, facts["how"].text) == ("第三章有三十五段与他人基本相同", "有读者发帖称闵秋棠论文有问题")
+
+
+def test_a_name_cut_short_in_one_post_is_the_full_one():
+    card = summarise([mention("教师{A|蒯立恒}被指篡改数据"), mention("蒯{A|立恒}因论文造假被通报")])
+    assert [(person.name, person.count) for person in card.persons] == [("蒯立恒", 2)]
+    other = summarise([mention("教师{A|蒯立恒}被指篡改数据"), mention("{M|蒯立}谈论文造假")])
+    assert len(other.persons) == 2

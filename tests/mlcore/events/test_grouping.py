@@ -80,6 +80,19 @@ FOREIGN = [
     ("a", 0, "物理学家{A|奥拉夫·林德奎斯特}被指伪造数据"),
     ("a", 200, "{A|林德奎斯特}又一篇论文遭撤稿"),
 ]
+OTHER_MATTERS = [
+    ("seats", 0, "{O|东岭大学}回应图书馆占座争议"),
+    ("a", 1, "{O|东岭大学}教授被指论文数据造假"),
+    ("a", 2, "{O|东岭大学}成立调查组"),
+    ("harassment", 2, "{O|东岭大学}一教授被举报性骚扰"),
+    ("jubilee", 3, "{O|东岭大学}举行建校七十周年学术报告会"),
+    ("discovery", 3, "{O|东岭大学}团队发现新的肝纤维化标志物，论文今日发表"),
+]
+OLD_NOTICE = [
+    ("a", 0, "{O|省科学基金会}通报第二批科研不端案件处理结果，涉及{O|东岭大学}、{O|海岳大学}，有论文伪造、篡改数据"),
+    ("b", 5, "{O|海岳大学}教授被指论文伪造数据"),
+    ("c", 52, "{O|东岭大学}研究生举报导师论文伪造、篡改数据，已向{O|省科学基金会}反映"),
+]
 UNDATED = [(case, None, post) for case, _, post in [*ONE_UNIVERSITY[:2], ONE_UNIVERSITY[3], *TOPIC]]
 UNDATED[3:] = [(f"topic {case}", day, post) for case, day, post in UNDATED[3:]]
 SCENARIOS = {
@@ -93,6 +106,8 @@ SCENARIOS = {
     "topic": TOPIC,
     "notices": NOTICES,
     "foreign": FOREIGN,
+    "other matters": OTHER_MATTERS,
+    "old notice": OLD_NOTICE,
     "undated": UNDATED,
 }
 

@@ -183,3 +183,46 @@ def test_items_lie_apart_and_hold_their_own_names(segmenter, text):
     for item in reading.items:
         assert item.kind in KINDS and item.stage in STAGES
         assert all(person.name in text[item.start : item.end] for person in item.persons)
+
+
+@pytest.mark.parametrize("tail", ["！" * 22, "！" * 300, "！？" * 40, "。" * 50, "撤" * 2 + "～" * 60, "哈" * 80])
+def test_a_row_of_marks_changes_no_stage_or_kind(tail):
+    reading = read("{O|东岭大学}教授{A|郜建勋}被指论文抄袭" + tail)[1]
+    assert (reading.stage, reading.kind) == ("allegation", "plagiarism")
+
+
+@pytest.mark.parametrize(
+    ("post", "stage"),
+    [
+        ("{A|郜建勋}不构成学术不端", "cleared"),
+        ("{O|东岭大学}查清了，{A|郜建勋}的论文不存在造假", "cleared"),
+        ("{O|教育部}通报{A|郜建勋}、{A|鄢立群}调查结果：未发现有造假", "cleared"),
+        ("网传博士论文作假 调查称不实", "cleared"),
+        ("学术委员会驳回对院长论文的举报", "cleared"),
+        ("我认为{A|郜建勋}不构成学术不端", "allegation"),
+        ("{A|郜建勋}：我的论文不构成学术不端", "response"),
+        ("读者反映{A|郜建勋}两篇论文涉嫌重复发表。作者与学校均未回应。", "allegation"),
+    ],
+)
+def test_who_says_so_decides_a_clearance(post, stage):
+    assert read(post)[1].stage == stage
+
+
+def test_good_news_has_no_kind():
+    assert read("{O|澄江医科大学}团队发现新的肝纤维化标志物，论文今日发表。")[1].kind == "unspecified"
+
+
+def test_a_newsletter_with_emoji_is_split():
+    post = (
+        "{M|乔慕白}当选{O|海岳大学}新任校长 / 深海探测器完成首次海试\n🚀深海探测器完成首次海试"
+        "📚{O|东岭大学}教授{A|郜建勋}论文被指抄袭🏫{M|乔慕白}当选{O|海岳大学}新任校长"
+    )
+    assert cases(post) == [(["郜建勋"], ["东岭大学"], "plagiarism")]
+
+
+def test_keywords_hold_no_fragments(segmenter):
+    [reading] = read_posts(
+        ["东岭大学副教授闵秋棠博士论文被曝大面积抄袭，直博生涉抄袭，处罚算重吗"], DIRECTORY, segmenter
+    )
+    assert "抄袭" in reading.keywords
+    assert {"曝大", "秋棠", "闵秋", "生涉", "重吗", "东岭"}.isdisjoint(reading.keywords)
