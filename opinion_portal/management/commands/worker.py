@@ -1,6 +1,5 @@
 import os
 import signal
-import sys
 import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any, NoReturn
@@ -26,8 +25,20 @@ def _stop(*_: Any) -> NoReturn:
 
 
 def _stop_with_parent() -> None:
-    sys.stdin.buffer.read()
-    _stop()
+    """Stop when standard input closes.
+
+    The pipe is first moved off descriptor 0. On Windows, loading NumPy or SciPy inspects that descriptor, and hangs
+    for as long as a thread is reading it.
+    """
+    pipe = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        _stop()
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 class Command(PortalCommand):
@@ -45,6 +56,8 @@ class Command(PortalCommand):
         app.set_default()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
-        for loop in (scheduler.run_forever, health.beat_forever, *([_stop_with_parent] if embedded else [])):
+        if embedded:
+            _stop_with_parent()
+        for loop in (scheduler.run_forever, health.beat_forever):
             threading.Thread(target=loop, daemon=True).start()
         worker.start()
