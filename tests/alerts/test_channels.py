@@ -92,6 +92,8 @@ def test_messages_keep_to_the_byte_limits(web, count, filler):
         ("dingtalk", {"errcode": -1}, "waiting", 5),
         ("dingtalk", {"errcode": 310000}, "failed", 0),
         ("feishu", {"code": 11232, "StatusCode": 0}, "waiting", 60),
+        ("dingtalk", {"errcode": 300005}, "failed", 0),
+        ("feishu", {"code": 19001}, "failed", 0),
         ("feishu", {"code": 19021}, "failed", 0),
         ("feishu", {"code": 12345}, "waiting", 5),
         ("wecom", {"signed_in": False}, "waiting", 5),

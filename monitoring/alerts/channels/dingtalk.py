@@ -13,7 +13,7 @@ from monitoring.alerts.models import Channel
 TEXT_BYTES = 9000  # the body may have 20,000, and JSON at worst doubles the text
 FAULTS = {
     **dict.fromkeys((-1, 410100, 130101, 90030), Fault.BUSY),
-    **dict.fromkeys((400101, 400102), Fault.ADDRESS),
+    **dict.fromkeys((300001, 300005, 400101, 400102), Fault.ADDRESS),
     **dict.fromkeys((460101, 430101, 430102, 430103, 430104), Fault.CONTENT),
     310000: Fault.SECURITY,
 }

@@ -11,7 +11,12 @@ from monitoring.alerts.messages import Message
 from monitoring.alerts.models import Channel
 
 TEXT_BYTES = 9000  # the body may have 20 KB, and JSON at worst doubles the text
-FAULTS = {11232: Fault.BUSY, 9499: Fault.CONTENT, **dict.fromkeys((19021, 19022, 19024), Fault.SECURITY)}
+FAULTS = {
+    11232: Fault.BUSY,
+    9499: Fault.CONTENT,
+    19001: Fault.ADDRESS,
+    **dict.fromkeys((19021, 19022, 19024), Fault.SECURITY),
+}
 
 
 def send(channel: Channel, message: Message) -> None:
