@@ -1,6 +1,5 @@
 """A post that exposes someone stays for managers to read, and leaves annotators, exports and its events' cards."""
 
-from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from monitoring.accounts.models import User
@@ -8,7 +7,7 @@ from monitoring.audit.log import Action, record
 from monitoring.core.database import among
 from monitoring.events.models import Mention
 from monitoring.events.summary import refresh
-from monitoring.posts import search
+from monitoring.posts import restricted_texts, search, storage
 from monitoring.posts.models import Post
 
 
@@ -20,9 +19,10 @@ def _copies(post: Post) -> list[int]:
     return [post.pk, *Post.objects.filter(pk__in=search.matching([word]), text=post.text).values_list("pk", flat=True)]
 
 
-@transaction.atomic
+@storage.writing()
 def restrict(post: Post, user: User, restricted: bool) -> None:
-    """Stored posts with the very same text go with it."""
+    """Posts with the very same text go with it, whether they are stored or arrive later."""
+    restricted_texts.note(post.text, restricted)
     ids = _copies(post)
     Post.objects.filter(pk__in=among(ids)).update(restricted=restricted)
     refresh(

@@ -12,7 +12,7 @@ from django.db.models import Max
 
 from monitoring.core.database import among, exclusive, insert_rows, update_rows
 from monitoring.imports.models import Import
-from monitoring.posts import identity, search
+from monitoring.posts import identity, restricted_texts, search
 from monitoring.posts.models import Post, Repeat
 from monitoring.reading import Batch
 
@@ -65,6 +65,9 @@ def store(origin: Import, rows: Rows) -> None:
         insert_rows(Post._meta.db_table, ["origin_id", *rows.columns], values, skip_conflicts=True)
         added = list(Post.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "fingerprint"))
         places = [position.pop(fingerprint) for _, fingerprint in added]
+        if barred := restricted_texts.places_in(rows.columns["text"]):
+            copies = (pk for (pk, _), place in zip(added, places, strict=True) if place in barred)
+            Post.objects.filter(pk__in=among(copies)).update(restricted=True)
         if rows.tokens:
             search.add([pk for pk, _ in added], [rows.tokens[place] for place in places])
         if position:
