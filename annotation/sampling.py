@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 
 from monitoring.core.database import among
-from monitoring.imports.models import Import
 from monitoring.posts.models import Post, PostQuerySet
 
 _MOST_TRIES = 100
@@ -13,7 +12,7 @@ _MOST_TRIES = 100
 
 
 def real_posts() -> PostQuerySet:
-    return Post.objects.stored().exclude(origin__in=Import.objects.filter(via=Import.Via.DEMO).values("pk"))
+    return Post.objects.stored().real()
 
 
 def random_ids(posts: PostQuerySet, count: int, rng: np.random.Generator) -> list[int]:

@@ -12,7 +12,6 @@ from monitoring.accounts.models import User
 from monitoring.core import preferences
 from monitoring.core.database import among
 from monitoring.core.errors import PortalError
-from monitoring.imports.models import Import
 from monitoring.posts.models import Nomination, Post
 from monitoring.screening.flags import nominate, withdraw
 
@@ -79,7 +78,7 @@ def settle(posts: Collection[int]) -> None:
     standing = defaultdict(list)
     for each in Label.objects.standing().filter(post__in=among(posts)).order_by("pk"):
         standing[each.post_id].append(each)
-    real = Post.objects.filter(pk__in=among(standing)).exclude(origin__via=Import.Via.DEMO)
+    real = Post.objects.filter(pk__in=among(standing)).real()
     protected, now = set(real.values_list("pk", flat=True)), timezone.now()
     rows = [
         Settled(post_id=pk, protects_id=pk if pk in protected else None, changed_at=now, **_outcome(labels))

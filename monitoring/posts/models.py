@@ -12,6 +12,10 @@ class PostQuerySet(models.QuerySet["Post"]):
         """Leaves out the posts of an import that has not ended, or is being undone."""
         return self.exclude(origin__in=Import.objects.filter(state__in=Import.HIDDEN).values("pk"))
 
+    def real(self) -> "PostQuerySet":
+        """Leaves out the demo's fictional posts."""
+        return self.exclude(origin__in=Import.objects.filter(via=Import.Via.DEMO).values("pk"))
+
     def visible_to(self, user: User) -> "PostQuerySet":
         return self.stored() if user.is_manager else self.stored().filter(restricted=False)
 

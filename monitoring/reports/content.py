@@ -1,7 +1,7 @@
 """What a report says, whichever way it is shown. It is stored as JSON.
 
 Text that came from outside the office is never written into a block. The block holds a mark, and `Document.shown`
-puts the quotation there: masked, with names, or withheld because its post was restricted after the report was made.
+puts the quotation there: masked, with names, or withheld because its post has since been restricted or removed.
 """
 
 import re
@@ -86,7 +86,7 @@ _BLOCKS: dict[str, Any] = {block.type: block for block in (Heading, Paragraph, N
 
 @dataclass(frozen=True)
 class Quotation:
-    """`otherwise` stands in for it once its post is restricted."""
+    """`otherwise` stands in for it once its post is restricted or removed."""
 
     masked: str
     named: str
@@ -117,9 +117,9 @@ class Document:
         quotations = [Quotation(**each) for each in data["quotations"]]
         return cls(**{**data, "blocks": blocks, "quotations": quotations})
 
-    def shown(self, *, named: bool, restricted: Collection[int]) -> "Document":
+    def shown(self, *, named: bool, withheld: Collection[int]) -> "Document":
         """With its quotations in place, and nothing left of those that were not chosen."""
-        texts = [q.otherwise if q.post in restricted else q.named if named else q.masked for q in self.quotations]
+        texts = [q.otherwise if q.post in withheld else q.named if named else q.masked for q in self.quotations]
 
         def filled(value: Any) -> Any:
             if isinstance(value, str):

@@ -30,7 +30,10 @@ LONGEST_DAYS = 3660
 
 
 def for_period(first: date, last: date, user: User | None) -> Report:
-    """One day makes a daily report, and seven a weekly. With no user it is the scheduled one, and is announced."""
+    """One day makes a daily report, and seven a weekly. With no user it is the scheduled one, and is announced.
+
+    A scheduled report stays on file for good, so the demo's fictional posts never enter one.
+    """
     days = (last - first).days + 1
     if days < 1:
         raise PortalError(_("The period ends before it begins."))
@@ -38,8 +41,9 @@ def for_period(first: date, last: date, user: User | None) -> Report:
         raise PortalError(_("That period has not begun yet."))
     if days > LONGEST_DAYS:
         raise PortalError(_("A report covers ten years at most."))
+    draft = periodic.write(first, last, with_demo=user is not None)
     kind = {1: Kind.DAILY, 7: Kind.WEEKLY}.get(days, Kind.PERIOD)
-    return _keep(periodic.write(first, last), kind=kind, first_day=first, last_day=last, made_by=user)
+    return _keep(draft, kind=kind, first_day=first, last_day=last, made_by=user)
 
 
 def for_event(event: Event, user: User) -> Report:
@@ -118,14 +122,15 @@ def _since_issue(report: Report) -> list[Block]:
 
 
 def document(report: Report, *, named: bool = False) -> Document:
-    """The report as it stood, but for later clearances and for quotations from posts restricted since."""
+    """The report as it stood, but for later clearances and for quotations from posts restricted or removed since."""
     kept = Document.from_json(report.content)
-    quoted = Post.objects.filter(pk__in=among(each.post for each in kept.quotations if each.post))
+    quoted = {each.post for each in kept.quotations if each.post}
+    quotable = Post.objects.filter(pk__in=among(quoted), restricted=False).values_list("pk", flat=True)
     with translation.override(kept.language):
         kept = replace(kept, blocks=_since_issue(report) + kept.blocks)
         if named:
             kept = replace(kept, handling=_("Internal. Names persons: do not pass on."))
-    return kept.shown(named=named, restricted=set(quoted.filter(restricted=True).values_list("pk", flat=True)))
+    return kept.shown(named=named, withheld=quoted.difference(quotable))
 
 
 def file_name(report: Report, shown: Document) -> str:

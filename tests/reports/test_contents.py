@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.utils import timezone
@@ -7,6 +7,8 @@ from monitoring.cases.models import Case
 from monitoring.cases.rule_sets import standard
 from monitoring.core.errors import PortalError
 from monitoring.events.models import Event
+from monitoring.imports import demo, removal
+from monitoring.imports.models import Import
 from monitoring.posts.models import Post
 from monitoring.reports import services
 from monitoring.reports.content import Chart, Heading
@@ -75,6 +77,22 @@ def test_a_restricted_post_is_never_quoted_even_by_an_earlier_report(ours, manag
     Post.objects.filter(source_id=post).update(restricted=True)
     for report in (earlier, services.for_event(ours, manager), services.for_period(*WEEK, manager)):
         assert words not in text_of(report) + text_of(report, named=True)
+
+
+def test_removing_a_restricted_post_does_not_bring_its_words_back(ours, manager):
+    report = services.for_event(ours, manager)
+    Post.objects.filter(source_id="a3").update(restricted=True)
+    removal.remove(Import.objects.get(), Import.State.UNDONE)
+    assert "篡改实验数据" not in text_of(report)
+
+
+def test_fictional_posts_enter_no_scheduled_report_and_are_declared_in_others(ours, manager):
+    demo.load()
+    period = timezone.localdate() - timedelta(7), timezone.localdate() - timedelta(1)
+    by_hand, scheduled = (services.for_period(*period, user) for user in (manager, None))
+    assert by_hand.event_count and "请勿报送" in text_of(by_hand)
+    assert not scheduled.event_count and "虚构" not in text_of(scheduled)
+    assert "请勿报送" not in text_of(services.for_event(event_of("a1"), manager))
 
 
 def test_a_report_is_kept_as_it_stood(ours, manager):

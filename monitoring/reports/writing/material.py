@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from mlcore import risk
@@ -17,6 +17,7 @@ from monitoring.imports.models import Import
 
 SAMPLE = 300
 EXCERPT = 90
+FICTIONAL = Q(post__origin__via=Import.Via.DEMO)
 
 _CLUTTER = re.compile(r"https?://[!-~]{1,2000}|//@.*|\[[^\[\]]{1,6}\]|[#“”\"]", re.DOTALL)
 _REPORTING = re.compile("^【|记者|据.{1,12}(?:报道|消息)|[日电]讯|通报|声明|回应|情况说明")

@@ -37,11 +37,13 @@ class Ranked(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, first: date, last: date) -> None:
+    def __init__(self, first: date, last: date, with_demo: bool) -> None:
         self.draft, self.first, self.last = Draft(), first, last
         self.start, self.end = self.days = first.toordinal(), last.toordinal()
         self.length = self.end - self.start + 1
-        usable = material.mentions(material.reportable())
+        usable, stored = material.mentions(material.reportable()), Post.objects.stored()
+        if not with_demo:
+            usable, stored = usable.exclude(material.FICTIONAL), stored.real()
         self.usable = usable.filter(day__range=self.days)
         lead_in = max(self.length, risk.WAVE_DAYS, TREND_DAYS)
         self.rows = material.rows(usable.filter(day__range=(max(1, self.start - lead_in), self.end)))
@@ -52,7 +54,7 @@ class _Writer:
         self.others = [each for each in self.ranked if not each.event.about_us]
         self.cleared = clearances.of_events(each.event.pk for each in self.ranked)
         self.stories = {each: self._story(each.event) for each in self.ours[:OURS_LISTED] + self.others[:OTHERS_LISTED]}
-        collected = Post.objects.stored().filter(within_days("published_at", *self.days))
+        collected = stored.filter(within_days("published_at", *self.days))
         self.collected = sections.by_platform(self.draft, collected.values_list("source").annotate(Count("pk")))
 
     def _ranked(self) -> list[Ranked]:
@@ -193,12 +195,12 @@ class _Writer:
         sections.method(self.draft)
 
 
-def write(first: date, last: date) -> Draft:
-    writer = _Writer(first, last)
+def write(first: date, last: date, *, with_demo: bool) -> Draft:
+    writer = _Writer(first, last, with_demo)
     draft = writer.draft
     draft.subtitle = _("Period covered: %(period)s") % {"period": phrases.span(first, last)}
     draft.event_count, draft.our_count = len(writer.ranked), len(writer.ours)
-    sections.unverified(draft)
+    sections.caveats(draft, writer.usable)
     writer.summary()
     if writer.ours:
         writer.events(_("Matters that touch our institution"), writer.ours, OURS_TOLD, opinions=2)

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mlcore.risk import NEGATIVE_EMOTIONS, PostFacts
 from monitoring.events.charts import EMOTION_COLOURS
 from monitoring.events.choices import Emotion
+from monitoring.events.models import Mention
 from monitoring.reports.content import Notice
-from monitoring.reports.writing import phrases
+from monitoring.reports.writing import material, phrases
 from monitoring.reports.writing.draft import Draft
 from monitoring.sources.models import Health, Source
 from monitoring.ui.charts import periods
@@ -27,7 +29,9 @@ def knows_us() -> bool:
     return Watched.objects.exclude(sort=Sort.KEYWORD).exists()
 
 
-def unverified(draft: Draft) -> None:
+def caveats(draft: Draft, usable: QuerySet[Mention]) -> None:
+    if usable.filter(material.FICTIONAL).exists():
+        draft.blocks.append(Notice(_("This report draws on the demo's fictional posts. Do not pass it on.")))
     text = _(
         "This report sums up what is said online. Unless marked as cleared, nothing in it is the office's finding."
     )

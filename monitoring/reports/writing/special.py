@@ -143,7 +143,7 @@ def write(event: Event) -> Draft:
     story = Story(draft, event, usable, event.stage, clearances.of_events([event.pk]).get(event.pk))
     draft.title = _("Report on online discussion of %(subject)s") % {"subject": story.subject()}
     draft.event_count, draft.our_count = 1, int(event.about_us)
-    sections.unverified(draft)
+    sections.caveats(draft, usable)
     early = material.earliest(usable)
     first = (material.on_point(event, early) or early)[0]
     _overview(story, posts, first)
