@@ -51,7 +51,7 @@ def paste(text: str, value: str, user: User) -> Label:
         raise PortalError(_("There is no text here to label."))
     same = Post.objects.visible_to(user).filter(pk__in=search.matching([cleaned[0][:50]]), text=cleaned[0])
     if not same.exists():
-        import_records(records, name=_("Pasted example"), via=Import.Via.PASTE, user=user)
+        import_records(records, name=_("Pasted example"), via=Import.Via.EXAMPLE, user=user)
     if not (post := same.order_by("pk").first()):
         raise PortalError(_("This text cannot be labelled."))
     return labels.label(post, value, user, Via.PASTE)

@@ -19,6 +19,7 @@ class Import(models.Model):
         UPLOAD = "upload", _("Upload")
         COMMAND = "command", _("Command")
         PASTE = "paste", _("Pasted text")
+        EXAMPLE = "example", _("Pasted example")
         DEMO = "demo", _("Fictional demo")
         SOURCE = "source", _("Source")
         API = "api", "API"

@@ -1,7 +1,8 @@
 import pytest
 
-from annotation.labelling import labels, progress
+from annotation.labelling import labels, progress, seeds
 from annotation.models import Label, Settled, Via
+from monitoring.alerts.models import Alert
 from monitoring.core.errors import PortalError
 from monitoring.events import decisions
 from monitoring.events.choices import Reason
@@ -10,7 +11,7 @@ from monitoring.imports import demo, services
 from monitoring.jobs.services import run_here
 from monitoring.posts.models import Post
 from tests.annotation.steps import NO, UNSURE, YES, post, settled
-from tests.fiction import POSTS, load
+from tests.fiction import CASE, POSTS, load
 
 
 @pytest.fixture
@@ -96,3 +97,9 @@ def test_the_dry_run_counts_back_to_the_last_find():
         3,
         2,
     ]
+
+
+def test_a_pasted_example_reaches_review_but_is_no_news(annotator):
+    seeds.paste(CASE[0]["text"], YES, annotator)
+    labels.send_to_review()
+    assert Event.objects.listed().count() == 1 and not Alert.objects.exists()

@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                             ("upload", "Upload"),
                             ("command", "Command"),
                             ("paste", "Pasted text"),
+                            ("example", "Pasted example"),
                             ("demo", "Fictional demo"),
                             ("source", "Source"),
                             ("api", "API"),
