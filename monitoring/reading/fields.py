@@ -36,7 +36,7 @@ def make_batch(block: Block, layout: Layout, date_order: DateOrder | None) -> Ba
     texts, rejected = _texts(block, layout), list(block.rejected)
     if not all(texts) or max(map(len, texts), default=0) > MAX_TEXT_LENGTH:
         kept = [index for index, text in enumerate(texts) if 0 < len(text) <= MAX_TEXT_LENGTH]
-        rejected = sorted(rejected + _rejections(block, texts))
+        rejected = sorted(rejected + _rejections(block, layout, texts))
         block, texts = block.only(kept), [texts[index] for index in kept]
 
     def field(name: str, parse: Callable[[Any], T]) -> list[T | None]:
@@ -96,7 +96,9 @@ def _texts(block: Block, layout: Layout) -> list[str]:
     return parts[0] if parts else [""] * rows
 
 
-def _rejections(block: Block, texts: list[str]) -> list[Rejected]:
+def _rejections(block: Block, layout: Layout, texts: list[str]) -> list[Rejected]:
+    """Rejected rows are stored, so they are quoted without the author."""
+    authors = {*layout.indexes("author"), *layout.indexes("user_id")}
     no_text = _("The row has no text.")
     too_long = _("The text is longer than %(limit)s characters.") % {"limit": f"{MAX_TEXT_LENGTH:,}"}
     rejected = []
@@ -105,7 +107,8 @@ def _rejections(block: Block, texts: list[str]) -> list[Rejected]:
             continue
         row = block.row(index)
         if text or not block.is_grid or not all(map(is_empty, row)):  # a row of Null is a blank row
-            row_text = " | ".join(filter(None, row))[:_LONGEST_QUOTED_ROW]
+            cells = (cell for column, cell in enumerate(row) if cell and column not in authors)
+            row_text = " | ".join(cells)[:_LONGEST_QUOTED_ROW]
             rejected.append(Rejected(block.lines[index], too_long if text else no_text, row_text))
     return rejected
 
