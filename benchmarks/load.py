@@ -5,13 +5,16 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
+from django.db import connection
 from django.test import Client
 
 from monitoring.accounts import tokens
 from monitoring.accounts.models import Role, User
+from monitoring.core.database import is_postgres
 from monitoring.events.models import Event
 from monitoring.imports.models import Import
 from monitoring.posts.models import Post
@@ -29,6 +32,8 @@ PAGES = (
     "api/v1/posts/?start=2022-03-01&end=2022-03-31",
     *(f"posts/?q={term}{narrower}" for term in TERMS for narrower in FILTERS),
 )
+
+_SERVERS_SESSIONS = "datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
 
 Times = dict[str, list[float]]
 
@@ -63,10 +68,26 @@ class Visitor:
         return (time.perf_counter() - started) * 1000
 
 
-def alone(port: int) -> Times:
-    """Each page three times, after one request that warms it."""
-    visitor = Visitor(port)
-    return {path: [visitor.wait(path) for _ in range(4)][1:] for path in paths()}
+def _cpu_milliseconds(server: int) -> float:
+    """Of the server's threads and its PostgreSQL sessions, if those are on this machine."""
+    pids = [server]
+    if is_postgres():
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT pid FROM pg_stat_activity WHERE {_SERVERS_SESSIONS}")
+            pids += [pid for (pid,) in cursor.fetchall()]
+    files = (file for pid in pids for file in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+    return sum(int(file.read_bytes().split()[0]) for file in files) / 1e6
+
+
+def alone(port: int, server: int) -> tuple[Times, Times]:
+    """Each page once it is warm: on the clock, and in CPU time, which other work on the machine changes less."""
+    visitor, clock, cpu = Visitor(port), {}, {}
+    for path in paths():
+        visitor.wait(path)
+        before = _cpu_milliseconds(server)
+        clock[path] = [visitor.wait(path)]
+        cpu[path] = [_cpu_milliseconds(server) - before]
+    return clock, cpu
 
 
 def crowd(port: int, users: int, think: float, seconds: float) -> Times:

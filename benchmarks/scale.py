@@ -86,18 +86,20 @@ class Scale:
         from benchmarks.load import Visitor
 
         with self._serving() as (server, seconds):
+            starting = sum(psutil.Process(server.pid).cpu_times()[:2])
             time.sleep(10)
             family = [psutil.Process(server.pid), *psutil.Process(server.pid).children()]
             idle = sum(each.memory_info().rss for each in family) / 2**20
             visitor, body = Visitor(self.port), orjson.dumps({"texts": ["岚溪大学教授赵砚澈被举报论文数据造假"]})
             taken = statistics.median(visitor.wait("/api/v1/analyze/", body) for _ in range(50))
-        print(f"first page after {seconds:.1f} s, idle {idle:.0f} MB, analyze {taken:.0f} ms")
+        print(f"first page after {seconds:.1f} s ({starting:.1f} s CPU), idle {idle:.0f} MB, analyze {taken:.0f} ms")
 
     def pages(self) -> None:
         from benchmarks import load
 
-        with self._serving():
-            print("one user:", load.summary(load.alone(self.port), self.options.slowest))
+        with self._serving() as (server, _seconds):
+            for label, times in zip(("clock", "CPU"), load.alone(self.port, server.pid), strict=True):
+                print(f"one user, {label}:", load.summary(times, self.options.slowest))
             crowd = (self.port, USERS, THINK_SECONDS, self.options.seconds)
             print(f"{USERS} users:", load.summary(load.crowd(*crowd)))
 
@@ -106,8 +108,8 @@ class Scale:
         from monitoring.imports.models import Import
 
         file = self._file(self._fresh(60_000 if self.options.long else 400_000))
-        with self._serving():
-            load.alone(self.port)
+        with self._serving() as (server, _seconds):
+            load.alone(self.port, server.pid)
             with running("import_posts", file) as importing:
                 times = load.crowd(self.port, USERS, THINK_SECONDS, min(self.options.seconds, 20))
                 outlasted = importing.poll() is None

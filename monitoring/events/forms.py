@@ -10,8 +10,6 @@ from monitoring.events.corrections import INSTITUTION, PERSON
 from monitoring.events.models import EventInstitution, EventQuerySet, Mention
 from monitoring.institutions.vocabulary import with_units
 from monitoring.posts import search
-from monitoring.posts.common_terms import holds, worth_reading
-from monitoring.posts.models import Post
 from monitoring.ui.forms import DateField, PeriodForm, any_of
 
 _ORDERS = {"": _("Most urgent"), "latest": _("Latest"), "largest": _("Largest"), "peak": _("Highest peak")}
@@ -57,10 +55,7 @@ class EventFilter(PeriodForm):
             events = events.filter(pk__in=named.values("event"))
         mentions = Mention.objects.filter(live=True)
         if "q" in given:
-            wanted = search.terms(given["q"])
-            common = worth_reading(Post.objects.order_by("-pk"), wanted, enough=0)
-            matches = holds(wanted, "post__text") if common else Q(post__in=search.matching(wanted))
-            holding = mentions.filter(matches).values("event")
+            holding = mentions.filter(search.with_terms(given["q"], few=True, through="post__")).values("event")
             events = events.filter(Q(pk__in=holding) | Q(terms__icontains=given["q"]) | Q(title__icontains=given["q"]))
         if self.days:
             events = events.filter(pk__in=mentions.filter(day__range=self.days).values("event"))

@@ -34,7 +34,9 @@ class SearchForm(PeriodForm):
 
     def narrow(self, posts: PostQuerySet) -> PostQuerySet:
         """For reading every match."""
-        return search.search(self._filtered(posts), self.cleaned_data["q"]) if self.is_valid() else posts.none()
+        if not self.is_valid():
+            return posts.none()
+        return search.search(self._filtered(posts), self.cleaned_data["q"], few=bool(self.cleaned_data.get("flagged")))
 
     def narrow_first(self, posts: PostQuerySet, enough: int) -> tuple[PostQuerySet, Sample | None]:
         """For reading only the first matches among ordered posts."""

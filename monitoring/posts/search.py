@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 from django.db import connection
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
@@ -98,10 +99,17 @@ def matching(wanted: Sequence[str], *, any_of: bool = False) -> RawSQL:
     return RawSQL(f"SELECT rowid FROM {TABLE} WHERE {joiner.join(clauses)}", parameters)
 
 
-def search(posts: PostQuerySet, query: str) -> PostQuerySet:
-    """The posts that hold every space-separated part of `query`."""
+def with_terms(query: str, *, few: bool = False, through: str = "") -> Q:
+    """Posts that hold every space-separated part of `query`, or rows that have such a post (`through="post__"`).
+
+    A single character is slow in the index, where it stands for thousands of pairs. So it is read from the texts when
+    only `few` are in question, as the flagged ones or those that a longer term leaves.
+    """
     wanted = terms(query)
-    # A single character is slow in the index, where it stands for thousands of pairs.
-    indexed = [term for term in wanted if len(term) > 1] or wanted
-    rest = [term for term in wanted if term not in indexed]
-    return posts.filter(holds(rest), pk__in=matching(indexed)) if wanted else posts
+    indexed = [term for term in wanted if len(term) > 1] or ([] if few else wanted)
+    rest = holds([term for term in wanted if term not in indexed], f"{through}text")
+    return rest & Q(**{f"{through}pk__in": matching(indexed)}) if indexed else rest
+
+
+def search(posts: PostQuerySet, query: str, *, few: bool = False) -> PostQuerySet:
+    return posts.filter(with_terms(query, few=few))
