@@ -31,8 +31,7 @@ def _stop_with_parent() -> None:
     for as long as a thread is reading it.
     """
     pipe = os.dup(0)
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def wait() -> None:
         os.read(pipe, 1)
