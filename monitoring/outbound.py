@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -30,6 +31,7 @@ CONNECT_SECONDS = 10
 FETCH_SECONDS, FETCH_BYTES = 30, 10 * 1024**2
 POST_SECONDS, POST_BYTES = 15, 1024**2
 MAX_REDIRECTS = 5
+LONGEST_WAIT_SECONDS = 6 * 3600
 MAX_URL_LENGTH = 4000
 
 _CONFIG = Config(ip_filter_enable=True, ip_filter_allow_loopback_ips=False, never_redirect=True, default_timeout=None)
@@ -55,6 +57,13 @@ class Reply:
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+    @property
+    def retry_after(self) -> float:
+        """The seconds that the server asks us to wait, whether it gave a number or a date."""
+        with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+            return min(urllib3.Retry().parse_retry_after(self.headers.get("Retry-After", "0")), LONGEST_WAIT_SECONDS)
+        return 0
 
     def __repr__(self) -> str:
         return f"<Reply {self.status}, {len(self.body)} bytes>"

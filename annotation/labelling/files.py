@@ -1,11 +1,9 @@
 """Labels from a file, and to one."""
 
-import dataclasses
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import compress
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -21,7 +19,7 @@ from monitoring.imports.services import import_reader
 from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import identity
 from monitoring.posts.models import Post
-from monitoring.reading import Batch, Reader
+from monitoring.reading import Reader
 
 MAX_ROWS = 500_000
 _SPELLINGS = {
@@ -94,19 +92,8 @@ def _agree(first: object, second: object) -> bool:
     return first is None or second is None or first == second
 
 
-class _Lacking:
-    """A reader of only those posts of a file that are not stored yet."""
-
-    progress = 0.0
-
-    def __init__(self, reader: Reader, stored: dict[int, int]) -> None:
-        self._reader, self._stored = reader, stored
-
-    def batches(self) -> Iterator[Batch]:
-        for batch in self._reader.batches():
-            new = [fingerprint not in self._stored for fingerprint in identity.fingerprints(batch)]
-            names = [field.name for field in dataclasses.fields(batch) if field.name != "rejected"]
-            yield dataclasses.replace(batch, **{name: list(compress(getattr(batch, name), new)) for name in names})
+def _lacking(reader: Reader, stored: dict[int, int]) -> Reader:
+    return reader.through(lambda batch: batch.only([each not in stored for each in identity.fingerprints(batch)]))
 
 
 def import_labels(
@@ -122,7 +109,7 @@ def import_labels(
     progress(0.2)
     imported = 0
     if lacking := [row for row in rows if row.fingerprint not in posts]:
-        imported = import_reader(cast(Reader, _Lacking(reader, posts)), name=name, via=via, user=user).imported
+        imported = import_reader(_lacking(reader, posts), name=name, via=via, user=user).imported
         posts |= _by_fingerprint(lacking)
     values: dict[int, str] = {}
     for row in rows:

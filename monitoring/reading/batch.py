@@ -1,6 +1,8 @@
 """What the reader hands on: posts as parallel lists, so that later steps can work on whole columns."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from itertools import compress
 from typing import Any, NamedTuple, Self
 
 
@@ -40,6 +42,10 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def only(self, wanted: Sequence[bool]) -> Self:
+        names = (column.name for column in fields(self) if column.name != "rejected")
+        return replace(self, **{name: list(compress(getattr(self, name), wanted)) for name in names})
 
     def extend(self, other: "Batch") -> None:
         for column in fields(self):

@@ -2,7 +2,9 @@
 
 import html
 import io
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urljoin
 
 from django.utils.translation import gettext as _
 
@@ -12,7 +14,7 @@ from monitoring.reading.records import Records
 from monitoring.reading.streams import Stream
 
 
-def open_feed(stream: Stream) -> Records:
+def open_feed(stream: Stream, address: str = "") -> Records:
     import feedparser
 
     text = stream.read_text(MAX_FEED_BYTES).lstrip()
@@ -31,10 +33,10 @@ def open_feed(stream: Stream) -> Records:
         raise ReadError(
             _("The file is cut short in the middle of line %(line)s.") % {"line": text.count("\n") + 1},
         )
-    return Records([_record(entry) for entry in feed.entries])
+    return Records([_record(entry, address) for entry in feed.entries])
 
 
-def _record(entry: Any) -> dict[str, str | None]:
+def _record(entry: Any, address: str) -> dict[str, str | None]:
     fields = dict(entry)  # feedparser's own lookups stand in one key for another
     bodies = [_as_html(content) for content in fields.get("content", [])]
     return {
@@ -44,9 +46,16 @@ def _record(entry: Any) -> dict[str, str | None]:
         "content": max(bodies, key=len, default=""),
         # As written: feedparser takes a time with no zone for UTC. Atom requires only `updated`.
         "published": fields.get("published") or fields.get("updated"),
-        "link": fields.get("link"),
+        "link": _absolute(fields.get("link"), address),
         "author": fields.get("author"),
     }
+
+
+def _absolute(link: str | None, address: str) -> str | None:
+    """feedparser has applied any `xml:base`. Given the address too, it would rewrite the entries' ids as links."""
+    with suppress(ValueError):
+        return link and urljoin(address, link)
+    return None
 
 
 def _as_html(detail: Any) -> str:

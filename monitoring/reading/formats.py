@@ -23,7 +23,7 @@ _WEB_PAGE = re.compile(_PROLOG + r"<(?:!doctype html|html|head|body|meta|table)\
 _XML = re.compile(r"\s*<\?xml|" + _PROLOG + r"<(?:rss|feed|rdf:RDF)\b", re.DOTALL)
 
 
-def open_source(path: Path, name: str | None, expect: Expectation) -> Source:
+def open_source(path: Path, name: str | None, expect: Expectation, address: str = "") -> Source:
     stream = Stream(Path(path))
     if stream.head.startswith((ZIP, OLE)):
         return Workbook(stream, expect)
@@ -33,7 +33,7 @@ def open_source(path: Path, name: str | None, expect: Expectation) -> Source:
     if _WEB_PAGE.match(head):
         raise ReadError(_("This is a web page, not a file of rows; if Excel opens it, save it from there as .xlsx."))
     if _XML.match(head):
-        return open_feed(stream)
+        return open_feed(stream, address)
     if _JSON.match(head):
         return open_json(stream, expect)
     if dialect := find_dialect(head, expect, is_named_csv=suffix in (".csv", ".tsv")):

@@ -1,6 +1,7 @@
 """Posts from a file or from records: a preview first, then batches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ class Reader:
         self._source = source
         self._chosen = columns or {}
         self._date_order = date_order
+        self._change: Callable[[Batch], Batch] = lambda batch: batch
         self._layouts: dict[tuple[str, ...], Layout] = {}
         self._first = next(source.blocks(), None) or Block([], [], [], "records")
         first = self._first
@@ -47,6 +49,12 @@ class Reader:
     @property
     def is_empty(self) -> bool:
         return not self._first.lines and not self._first.rejected
+
+    def through(self, change: Callable[[Batch], Batch]) -> "Reader":
+        """The same source, with each batch changed. An import calls `change` in a thread of its own."""
+        changed = copy(self)
+        changed._change = change
+        return changed
 
     def batches(self) -> Iterator[Batch]:
         """Every row in order, as a post or as a rejection. Each call starts from the top."""
@@ -70,7 +78,7 @@ class Reader:
         layout = self._layout(block)
         if self._date_order is None and not layout.is_own_export:
             self._settle_date_order(block, layout)
-        return make_batch(block, layout, self._date_order)
+        return self._change(make_batch(block, layout, self._date_order))
 
     def _layout(self, block: Block) -> Layout:
         headers = tuple(block.headers)
@@ -114,14 +122,20 @@ class Reader:
 
 
 def open_file(
-    path: Path, *, name: str | None = None, columns: Columns | None = None, date_order: DateOrder | None = None
+    path: Path,
+    *,
+    name: str | None = None,
+    columns: Columns | None = None,
+    date_order: DateOrder | None = None,
+    address: str = "",
 ) -> Reader:
     """Open a file of posts, in any format that the portal reads.
 
     `name` is what the user called the file, if it is stored under another. `columns` overrides detection: for a
-    field, header names or column numbers from 1, or none to leave the field out.
+    field, header names or column numbers from 1, or none to leave the field out. A feed's relative links start
+    from `address`.
     """
-    reader = Reader(open_source(path, name, POST_HEADERS), columns, date_order)
+    reader = Reader(open_source(path, name, POST_HEADERS, address), columns, date_order)
     if reader.is_empty:
         raise EmptyFileError
     return reader

@@ -6,8 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from monitoring.core.errors import PortalError
-from monitoring.sources.kinds import module_of
-from monitoring.sources.models import Kind, Source
+from monitoring.sources.models import Source
 
 INTERVALS = {
     10: _("Every 10 seconds"),
@@ -16,11 +15,10 @@ INTERVALS = {
     3600: _("Every hour"),
     6 * 3600: _("Every 6 hours"),
 }
-DEFAULTS = {Kind.FOLDER: {"every_seconds": 10}, Kind.NOTICES: {"every_seconds": 3600, "quiet_days": 90}}
 
 
 class SourceForm(forms.ModelForm):
-    address = forms.CharField(label=_("Web address"), max_length=4000)
+    address = forms.CharField(max_length=4000)
     every_seconds = forms.TypedChoiceField(label=_("How often to check"), choices=INTERVALS.items(), coerce=int)
 
     class Meta:
@@ -30,17 +28,16 @@ class SourceForm(forms.ModelForm):
     def __init__(self, data: Any, source: Source) -> None:
         super().__init__(data, instance=source, initial={"address": source.address and source.shown_address})
         self.before = (source.address, source.only_links_with)
-        if source.kind != Kind.NOTICES:
+        if not source.of_kind.filters_links:
             del self.fields["only_links_with"]
-        if source.kind == Kind.FOLDER:
-            self.fields["address"].label = _("Folder on the server")
+        self.fields["address"].label = source.of_kind.address_label
 
     def clean_address(self) -> str:
         address = self.cleaned_data["address"]
         if address == self.initial["address"]:  # it was shown without its key
             return self.instance.address
         try:
-            module_of(self.instance.kind).check(address)
+            self.instance.of_kind.check(address)
         except PortalError as error:
             raise forms.ValidationError(str(error)) from error
         if Source.objects.filter(address=address).exclude(pk=self.instance.pk).exists():

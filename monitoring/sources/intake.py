@@ -23,8 +23,7 @@ class Refused(PortalError):
 
     def __init__(self, reply: outbound.Reply) -> None:
         super().__init__(_("The server answered with HTTP %(status)d.") % {"status": reply.status})
-        asked = reply.headers.get("Retry-After", "")
-        self.wait = int(asked[:6]) if asked.isdecimal() else 0
+        self.wait = reply.retry_after
 
 
 @contextmanager

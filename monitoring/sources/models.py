@@ -5,13 +5,13 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from monitoring.sources.kinds import Kind, kinds
 
-class Kind(models.TextChoices):
-    """Each value names a module in `kinds`."""
 
-    FEED = "feed", _("Feed (RSS, Atom or JSON)")
-    NOTICES = "notices", _("Page that lists notices")
-    FOLDER = "folder", _("Watched folder")
+def without_key(address: str) -> str:
+    """A feed's query string or user part often holds one."""
+    parts = urlsplit(address)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 class Health(models.TextChoices):
@@ -24,7 +24,7 @@ class Health(models.TextChoices):
 
 class Source(models.Model):
     name = models.CharField(_("Source name"), max_length=100)
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, help_text="The name of a module in `kinds`.")
     address = models.TextField()
     only_links_with = models.CharField(
         _("Only links that contain"),
@@ -49,12 +49,14 @@ class Source(models.Model):
     error = models.TextField(blank=True)
 
     @property
+    def of_kind(self) -> Kind:
+        return kinds()[self.kind]
+
+    @property
     def shown_address(self) -> str:
-        """A feed's query string or user part often holds a key."""
-        if self.kind == Kind.FOLDER:
+        if self.of_kind.is_local:
             return self.address
-        parts = urlsplit(self.address)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}{'?…' * bool(parts.query)}"
+        return without_key(self.address) + "?…" * bool(urlsplit(self.address).query)
 
     @property
     def is_quiet(self) -> bool:
@@ -73,7 +75,7 @@ class Source(models.Model):
 
 
 class Item(models.Model):
-    """A link or file that a source has come across."""
+    """A link, entry or file that a source has come across."""
 
     source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="items")
     key = models.CharField(max_length=1000)

@@ -17,8 +17,7 @@ from monitoring.alerts.models import Rule
 from monitoring.alerts.services import raise_alert
 from monitoring.core.database import Busy, exclusive
 from monitoring.core.errors import PortalError
-from monitoring.sources.kinds import module_of
-from monitoring.sources.models import Kind, Source
+from monitoring.sources.models import Source
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ def _note_failure(source: Source, error: Exception) -> None:
     """A folder is not backed off from: one bad file must not delay the others."""
     failures, now = source.failures + 1, timezone.now()
     wait = min(min(FIRST_RETRY_SECONDS, source.every_seconds) * 4 ** min(failures - 1, 10), LONGEST_BACK_OFF_SECONDS)
-    wait = source.every_seconds if source.kind == Kind.FOLDER else max(wait, getattr(error, "wait", 0))
+    wait = source.every_seconds if source.of_kind.is_local else max(wait, getattr(error, "wait", 0))
     row = Source.objects.filter(pk=source.pk)
     row.update(failures=failures, failed_at=now, error=str(error), due_at=now + timedelta(seconds=wait))
     if failures >= FAILURES_BEFORE_ALERT or getattr(error, "permanent", False):
@@ -53,7 +52,7 @@ def _note_failure(source: Source, error: Exception) -> None:
 def poll(source: Source) -> None:
     started, failure = time.monotonic(), None
     try:
-        module_of(source.kind).collect(source)
+        source.of_kind.collect(source)
     except (PortalError, ModelFileError, OSError) as error:
         failure = error
     except Exception as error:

@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from monitoring.accounts.access import ADMINS, MANAGERS, Request, allow
-from monitoring.sources.forms import DEFAULTS, SourceForm
-from monitoring.sources.models import Kind, Source
+from monitoring.sources.forms import SourceForm
+from monitoring.sources.kinds import kinds
+from monitoring.sources.models import Source
 from monitoring.sources.templatetags.sources import last_push
 from monitoring.ui.forms import posted
 
@@ -15,7 +16,7 @@ from monitoring.ui.forms import posted
 @allow(MANAGERS)
 def source_list(request: Request) -> HttpResponse:
     sources = list(Source.objects.order_by("name"))
-    context = {"sources": sources, "kinds": Kind.choices, "last_push": last_push()}
+    context = {"sources": sources, "kinds": kinds().items(), "last_push": last_push()}
     return render(request, "sources/list.html", context)
 
 
@@ -30,9 +31,9 @@ def _edit(request: Request, source: Source) -> HttpResponse:
 
 @allow(ADMINS)
 def add(request: Request, kind: str) -> HttpResponse:
-    if kind not in Kind.values:
+    if kind not in kinds():
         raise Http404
-    return _edit(request, Source(kind=kind, **DEFAULTS.get(Kind(kind), {})))
+    return _edit(request, Source(kind=kind, **kinds()[kind].defaults))
 
 
 @allow(ADMINS)

@@ -9,6 +9,7 @@ from monitoring.alerts.models import Alert, Rule
 from monitoring.imports.models import Import
 from monitoring.posts.models import Post, Repeat
 from monitoring.sources import polling
+from monitoring.sources.kinds import kinds
 from monitoring.sources.models import Health, Source
 from tests.fiction import CASE, EVERYDAY, rss, write_jsonl
 from tests.servers import Answer, web_server
@@ -50,6 +51,33 @@ def test_a_feed_is_read_conditionally_and_adds_only_what_is_new(server):
     assert [request.headers["If-None-Match"] for request in server.received] == [None, None, '"1"', '"1"', None]
     assert (texts(), source.post_count, source.health) == (["一", "二"], 2, Health.WORKING)
     assert (Import.objects.count(), Repeat.objects.count()) == (2, 0)
+
+
+def test_an_updated_entry_is_stored_again_only_if_its_text_changed_and_its_link_is_completed(server):
+    entry = '<entry><id>7</id><title>{}</title><link href="../n/7"/><updated>2024-03-0{}T09:00:00Z</updated></entry>'
+    versions = (entry.format(text, day) for day, text in enumerate(["初稿", "初稿", "初稿", "改稿"], 1))
+    answers = (Answer(f'<feed xmlns="http://www.w3.org/2005/Atom">{each}</feed>') for each in versions)
+    source = Source.objects.create(kind="feed", address=server.script("/feeds/all", *answers))
+    for _ in range(4):
+        poll(source)
+    assert (texts(), source.items.count()) == (["初稿", "改稿"], 1)
+    assert set(Post.objects.values_list("source_id", "url")) == {("7", server.url("/n/7"))}
+
+
+@pytest.mark.parametrize(("asked", "minutes"), [("Fri, 01 Jan 2100 00:00:00 GMT", 360), ("soon", 1)])
+def test_retry_after_may_be_a_date(server, asked, minutes):
+    address = server.script("/feed", Answer(status=429, headers={"Retry-After": asked}))
+    poll(source := Source.objects.create(kind="feed", address=address))
+    assert round((source.due_at - timezone.now()).total_seconds() / 60) == minutes
+
+
+@pytest.mark.parametrize("code", kinds())
+def test_each_kind_is_offered_with_its_own_form(admin, client_of, code):
+    client, kind = client_of(admin), kinds()[code]
+    assert f'/sources/add/{code}/">{kind.label}' in client.get("/sources/").text
+    form = client.get(f"/sources/add/{code}/").text
+    assert str(kind.about) in form and str(kind.address_label) in form
+    assert ("only_links_with" in form) == kind.filters_links
 
 
 def test_a_json_feed(server):

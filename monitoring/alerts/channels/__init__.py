@@ -1,14 +1,13 @@
 """The kinds of channel. To add one, put a module here that defines `KIND`; its file name is the kind's code."""
 
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from monitoring.alerts.messages import Message
 from monitoring.alerts.models import Channel
+from monitoring.core.discovery import kinds_in
 from monitoring.core.errors import PortalError
 
 
@@ -36,5 +35,4 @@ class Kind:
 
 @cache
 def kinds() -> dict[str, Kind]:
-    names = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
-    return {name: import_module(f"{__name__}.{name}").KIND for name in names}
+    return kinds_in(__name__)

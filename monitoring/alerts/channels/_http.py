@@ -36,11 +36,10 @@ def post(url: str, body: bytes, headers: Mapping[str, str] | None = None) -> out
 
 def check_status(reply: outbound.Reply) -> None:
     if not reply.ok:
-        asked = reply.headers.get("Retry-After", "")[:9]
         raise SendError(
             _("The receiver answered with HTTP status %(status)d.") % {"status": reply.status},
             permanent=reply.status < 500 and reply.status not in (408, 425, 429),
-            wait=min(int(asked), LONGEST_WAIT) if asked.isdecimal() else 0,
+            wait=min(reply.retry_after, LONGEST_WAIT),
         )
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from django.conf import settings
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from monitoring.core.errors import PortalError
 from monitoring.imports import services as imports
@@ -18,6 +18,7 @@ from monitoring.imports.models import Import
 from monitoring.jobs.services import wait_for
 from monitoring.reading import EmptyFileError, open_file
 from monitoring.sources import intake
+from monitoring.sources.kinds import Kind
 from monitoring.sources.models import Item, Source
 
 MOST_FILES = 50_000
@@ -105,3 +106,14 @@ def collect(source: Source) -> None:
             problems.append(f"{key}: {item.error}")
     if problems:
         raise PortalError(" ".join(problems[:3]))
+
+
+KIND = Kind(
+    _("Watched folder"),
+    _("New and growing files in it, and in its subfolders, are imported. They are never changed or removed."),
+    check,
+    collect,
+    defaults={"every_seconds": 10},
+    address_label=_("Folder on the server"),
+    is_local=True,
+)

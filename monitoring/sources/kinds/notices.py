@@ -7,13 +7,13 @@ from datetime import date
 from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-import trafilatura
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from monitoring import outbound
 from monitoring.core.errors import PortalError
 from monitoring.reading import MAX_TEXT_LENGTH, from_records
 from monitoring.sources import intake
+from monitoring.sources.kinds import Kind
 from monitoring.sources.models import Item, Source
 
 LINKS_A_CHECK = 30
@@ -25,8 +25,6 @@ _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)"
 _DATELINE = re.compile(r"(?:发布|发表|发文|来源|日期|时间)[^\d]{0,12}" + _DATE.pattern)
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|wps|ofd|zip|rar|jpe?g|png)$", re.IGNORECASE)
 _LINKS = "//a[@href][not(ancestor::nav or ancestor::footer)]"
-
-check = outbound.check_url
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,15 @@ def _link(anchor: Any, base: str) -> Link:
     return Link(url, title, _day(dates[0]) if len(dates) == 1 else None)
 
 
+def _parse(html: bytes) -> Any:
+    import trafilatura  # slow to load, and every page that lists sources loads this module
+
+    return trafilatura.load_html(html)
+
+
 def links(page: outbound.Reply, only_with: str = "") -> list[Link]:
     """Links with a title-like text. Those with a date beside them are the list; with none, those on the same site."""
-    tree, found = trafilatura.load_html(page.body), {}
+    tree, found = _parse(page.body), {}
     for anchor in [] if tree is None else tree.xpath(_LINKS)[: MOST_LINKS * 4]:
         with suppress(ValueError):
             link = _link(anchor, urljoin(page.url, next(iter(tree.xpath("//base/@href")), "")))
@@ -69,12 +73,14 @@ def links(page: outbound.Reply, only_with: str = "") -> list[Link]:
 
 
 def _body(link: Link) -> tuple[str, date | None]:
+    import trafilatura
+
     if _DOCUMENT.search(urlsplit(link.url).path):
         return "", None
     reply = outbound.fetch(link.url)
     if not reply.ok:
         raise intake.Refused(reply)
-    tree = trafilatura.load_html(reply.body)
+    tree = _parse(reply.body)
     if tree is None:
         return "", None
     stated = " ".join(tree.xpath("//meta[@name='PubDate' or @property='article:published_time']/@content"))
@@ -115,3 +121,13 @@ def collect(source: Source) -> None:
         unread.exclude(key__in=listed).delete()
         for item in unread.order_by("attempts", "pk")[:LINKS_A_CHECK]:
             _read(source, listed[item.key], item)
+
+
+KIND = Kind(
+    _("Page that lists notices"),
+    _("Give the page that lists the notices, not one notice. Each new link on it is read in full."),
+    outbound.check_url,
+    collect,
+    defaults={"every_seconds": 3600, "quiet_days": 90},
+    filters_links=True,
+)

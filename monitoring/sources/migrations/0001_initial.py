@@ -16,17 +16,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100, verbose_name="Source name")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("feed", "Feed (RSS, Atom or JSON)"),
-                            ("notices", "Page that lists notices"),
-                            ("folder", "Watched folder"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
+                ("kind", models.CharField(help_text="The name of a module in `kinds`.", max_length=20)),
                 ("address", models.TextField()),
                 (
                     "only_links_with",
