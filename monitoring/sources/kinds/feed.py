@@ -67,8 +67,10 @@ def collect(source: Source) -> None:
 
 KIND = Kind(
     _("Feed (RSS, Atom or JSON)"),
-    _("RSSHub and WeChat bridges give such feeds. For one on your own network, the operator first lists its host in "
-      "PORTAL_ALLOWED_PRIVATE_HOSTS."),
+    _(
+        "RSSHub and WeChat bridges give such feeds. For one on your own network, the operator first lists its host in "
+        "PORTAL_ALLOWED_PRIVATE_HOSTS."
+    ),
     outbound.check_url,
     collect,
 )
