@@ -8,6 +8,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_POST
 
 from monitoring.accounts import first_admin, tokens
@@ -15,6 +16,7 @@ from monitoring.accounts.access import ADMINS, EVERYONE, Request, allow, public
 from monitoring.accounts.forms import PASSWORD_HELP, EditUserForm, FirstAdminForm, NewUserForm, TokenForm
 from monitoring.accounts.models import Role, User
 from monitoring.accounts.sessions import shut_out
+from monitoring.audit.log import Action, record
 from monitoring.core.database import exclusive
 from monitoring.ui.forms import posted
 
@@ -66,13 +68,23 @@ def users(request: Request) -> HttpResponse:
     return render(request, "accounts/users.html", {"form": form, "users": User.objects.order_by("username")})
 
 
+def _log_edit(admin: User, account: User, form: EditUserForm) -> None:
+    """A new password or role can open someone's cases, so the log says just what was done."""
+    if form.cleaned_data["new_password"]:
+        record(admin, Action.CHANGE, gettext_noop("Password reset"), account)
+    if changed := [f"{name} = {form.cleaned_data[name]}" for name in form.changed_data if name != "new_password"]:
+        record(admin, Action.CHANGE, gettext_noop("Account changed"), f"{account} · {'; '.join(changed)}")
+
+
 @allow(ADMINS)
 def edit_user(request: Request, pk: int) -> HttpResponse:
     account = get_object_or_404(User, pk=pk)
     form = EditUserForm(posted(request), instance=account)
     with exclusive(ADMINS_LOCK), transaction.atomic():
-        if form.is_valid() and not form.save().is_active:
-            shut_out(account)
+        if form.is_valid():
+            if not form.save().is_active:
+                shut_out(account)
+            _log_edit(request.user, account, form)
     if form.is_valid():
         reset_lockout(username=account.username)
         if account == request.user and account.is_active:

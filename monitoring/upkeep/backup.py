@@ -29,6 +29,11 @@ def dated(label: str, folder: Path | None = None) -> Path:
     return (folder or own_folder()) / f"{label}-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
 
 
+def is_backed_up(folder: Path) -> bool:
+    folder = folder.resolve()
+    return folder.is_relative_to(settings.DATA_DIR) and not folder.is_relative_to(own_folder())
+
+
 def _files(but: Path) -> Iterator[Path]:
     for entry in sorted(settings.DATA_DIR.iterdir()):
         if not any(map(entry.match, _NOT_STATE)):

@@ -12,7 +12,9 @@ import orjson
 from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from monitoring.audit import log
 from monitoring.core import schema
 from monitoring.core.database import exclusive
 from monitoring.core.errors import PortalError
@@ -81,4 +83,7 @@ def restore(path: Path, manifest: dict[str, Any]) -> Path | None:
             if name.startswith("files/"):
                 _extract(archive, name)
     schema.migrate()
+    # The audit log has gone back in time too, and must show it.
+    detail = f"{path} · {manifest['made_at']}" + f" · {replaced}" * bool(replaced)
+    log.record(None, log.Action.CHANGE, gettext_noop("Backup restored"), detail)
     return replaced

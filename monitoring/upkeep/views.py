@@ -14,7 +14,7 @@ from monitoring.core import preferences
 from monitoring.jobs.models import Job
 from monitoring.jobs.services import enqueue_once
 from monitoring.ui.forms import posted
-from monitoring.upkeep import schedule
+from monitoring.upkeep import backup, schedule
 
 
 class ScheduleForm(forms.Form):
@@ -35,6 +35,8 @@ class ScheduleForm(forms.Form):
         folder = self.cleaned_data["folder"]
         if folder and not (Path(folder).is_absolute() and os.access(folder, os.W_OK) and Path(folder).is_dir()):
             raise forms.ValidationError(_("Give the full path of an existing folder that the portal may write to."))
+        if folder and backup.is_backed_up(Path(folder)):
+            raise forms.ValidationError(_("Choose a folder outside the data folder, or each backup holds the last."))
         return folder
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from monitoring.accounts import first_admin
 from monitoring.accounts.models import User
+from monitoring.audit.models import Entry
 from tests.browser import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -31,6 +32,12 @@ def test_the_last_admin_stays(client_of, admin):
     reply = client_of(admin).post(f"/users/{admin.pk}/", {"role": "manager", "is_active": "on"})
     assert "at least one admin" in reply.text
     assert User.objects.get().is_admin
+
+
+def test_the_log_says_whose_password_was_reset_and_role_changed(client_of, admin, manager):
+    client_of(admin).post(f"/users/{manager.pk}/", {"role": "admin", "is_active": "on", "new_password": PASSWORD})
+    logged = Entry.objects.filter(action="change", user=admin).order_by("pk").values_list("what", "detail")
+    assert list(logged) == [("Password reset", "manager"), ("Account changed", "manager · role = admin")]
 
 
 def test_disabling_a_user_ends_their_session(client_of, admin, manager):

@@ -4,6 +4,7 @@ import sqlite3
 import zipfile
 
 import pytest
+from django.conf import settings
 
 from monitoring.core import preferences
 from monitoring.upkeep import schedule
@@ -79,6 +80,8 @@ def test_a_copy_precedes_migration_and_newer_data_is_refused(original, portal):
     assert portal.json_lines("export_posts") == original.posts
 
     with sqlite3.connect(portal.folder / "portal.sqlite3") as database:
+        _first, (last,) = database.execute("SELECT detail FROM audit_entry WHERE what = 'Backup restored' ORDER BY id")
+        assert copy.name in last and "before-restore" in last
         database.execute(
             "INSERT INTO django_migrations (app, name, applied) VALUES ('posts', '9999_later', '2099-01-01')"
         )
@@ -100,3 +103,8 @@ def test_regular_backups_come_when_due_and_old_ones_go(admin, client_of, tmp_pat
     *kept, made = sorted(path.name for path in tmp_path.iterdir())
     assert kept == ["mine.zip", "regular-20200102-000000.zip"]
     assert made in client.get("/backups/").text
+
+
+def test_regular_backups_cannot_be_put_where_each_would_hold_the_last(admin, client_of):
+    client_of(admin).post("/backups/", {"every_days": 1, "keep": 2, "folder": settings.DATA_DIR})
+    assert schedule.current().folder == ""

@@ -2,6 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext_noop
+
+from monitoring.audit import log
 from monitoring.core.commands import PortalCommand
 from monitoring.upkeep import backup
 
@@ -13,4 +16,6 @@ class Command(PortalCommand):
         parser.add_argument("path", type=Path, help="the archive, or a folder to put it in")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        self.stdout.write(str(backup.write(path)))
+        written = backup.write(path)
+        log.record(None, log.Action.EXPORT, gettext_noop("Backups"), written)
+        self.stdout.write(str(written))
