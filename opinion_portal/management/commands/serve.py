@@ -1,5 +1,6 @@
 import ipaddress
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -44,6 +45,11 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def address_for_others(host: str, port: int) -> str | None:
+    """Alerts carry links to colleagues' computers, where 127.0.0.1 would lead nowhere."""
+    return f"http://{socket.gethostname()}:{port}" if host in ("0.0.0.0", "::") else None
+
+
 class Command(PortalCommand):
     help = "Serve the portal, with its worker and scheduler unless REDIS_URL is set."
 
@@ -63,7 +69,7 @@ class Command(PortalCommand):
         server = self._listen(host, port, proxy or ("*" if settings.BEHIND_TLS else None))
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = settings.PORTAL_URL or f"http://{shown}:{port}"
-        preferences.put("address", address)
+        preferences.put("address", address_for_others(host, port) or address)
         folder.declare()
         worker = None if settings.REDIS_URL else EmbeddedWorker()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
