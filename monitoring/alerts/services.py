@@ -83,6 +83,12 @@ def raise_alert(
     return alert
 
 
+def grant_access(topic: str, user: User) -> None:
+    """Bring someone who has joined into the reminders of this topic's red alerts that nobody has acknowledged."""
+    alerts = Alert.objects.filter(topic=topic, private=True).unacknowledged()
+    Receipt.objects.bulk_create((Receipt(alert=alert, user=user) for alert in alerts), ignore_conflicts=True)
+
+
 @transaction.atomic
 def withdraw_access(topic: str, user: User) -> None:
     """Take this topic's private alerts from someone who was recused or removed, with any mail not yet sent."""

@@ -17,6 +17,7 @@ def _admit(case: Case, member: User) -> None:
     if not officers().filter(pk=member.pk).exists() or case.recusals.filter(user=member).exists():
         raise PortalError(_("%(name)s cannot be a member of this case.") % {"name": member})
     case.members.add(member)
+    alerts.grant_access(case.topic, member)
 
 
 def _shut_out(case: Case, member: User) -> None:

@@ -119,3 +119,11 @@ def test_a_superiors_deadline_is_due_even_in_a_finished_case(client_of, case, ma
     target.met_on = target.due_on
     services.put(case, manager, target)
     assert not pressing(manager)
+
+
+def test_whoever_takes_over_an_overdue_case_takes_over_its_red_alert(manager, admin):
+    case = opened(manager)
+    team.hand_over(case, manager, admin)
+    team.remove(case, admin, manager)
+    assert Alert.objects.visible_to(admin).unacknowledged().get().topic == case.topic
+    assert not Alert.objects.visible_to(manager).exists()
