@@ -15,7 +15,9 @@ _MANNER = words(
     r"""实名 公开 正式 联名 联合 再次? 又 曾经? 已 多次 持续 最早 率先 提出 发长?文 发帖 发视频 撰文 致信 写信
     近日 日前 此前 [在向于][^,。!?;:被遭]{1,12}"""
 )
-_WORK = words("论文 文章 研究 成果 专著 著作 作品 学位 学历 履历 简历 数据 项目 专利 毕设 申请书 实验 一文 新[书著]")
+_WORK = words(
+    "论文 文章 研究 成果 专著 著作 作品 学位 学历 履历 简历 数据 项目 专利 毕设 申请书 实验(?!室) 一文 新[书著]"
+)
 _COPY = words("抄袭 剽窃 照搬 照抄 盗用 侵占 抄自 冒用 据为己有")
 _SANCTION = words("撤销 撤稿 撤回 解聘 开除 免职 处分 取消 停职 除名")
 _NO_TURN = r"[^,。!?;:\n○被遭称说谈评批认指任就对]"
@@ -73,6 +75,7 @@ _VICTIM_RIGHT = _right(
 _ACCUSED_LEFT = _left(
     words(
         rf"""{_ACCUSE}了? 被举报[人者] 被(?:免职|解聘|开除)的 (?:抄袭|造假|剽窃)者[是为系]? 涉事 撤销 给予 解聘 开除
+        (?:通报|认定|公告)称?[:,](?:附属医院|候选人)? 撤销了 撤回 责成 (?:抄|剽窃)了?我的?{_WORK}的
         免去 取消 暂停 认定 未发现 起底 经查[实明]?,? 查实,? (?<!记者)[调核彻]查 复核 通报 处理 处分
         (?:被|涉嫌?){_ANY}{{0,10}}(?:{WRONG}|举报|质疑|撤稿?){_ANY}{{0,4}}的"""
     )
@@ -80,12 +83,14 @@ _ACCUSED_LEFT = _left(
 # Only a description of their own work may stand between a name and the fault. Any verb could be an accuser's.
 _DESCRIBES = words(
     r"""[的那这其该本一两二三四五六七八九十百多数余几篇部项本张份年月中里上_◎\d] 博士 硕士 本科 学位 毕业 早年 当年
-    [去今]年 此前 发表 署名 参与 申报 提交 撰写 主持的 [在于] 期刊 顶刊 核心 学术 科研 基金 获奖 [a-z] 图片 图像 代表作
+    [去今]年 此前 发表 署名 参与 申报 提交 撰写 主持的 [在于] 期刊 顶刊 核心 近 最新 成名 获得 学术 科研 基金 获奖 [a-z]
+    图片 图像 代表作
     《[^《》]{1,24}》"""
 )
 _OWN_WORK = rf"(?>{_DESCRIBES}|{_WORK}){{0,14}}"
 _ADVERB = words(
-    "也 又 还 再次? 已经? 曾经? 均 都 自己 连 确实? 竟然? 居然 [今昨]天 [近今]日 日前 长期 多次 严重 大[段量] 大面积"
+    """先后 本月 也 又 还 再次? 已经? 曾经? 均 都 自己 连 确实? 竟然? 居然 [今昨]天 [近今]日 日前 长期 多次 严重
+    大[段量] 大面积"""
 )
 _COMMITS = words("存在 不?构成 不存在 系 属于? 是 承认 否认 没有? 未 通过 靠 找人 请人 委托第三方 花钱 [向从]第三方 说")
 _SUBJECT = words(rf"{_OWN_WORK} 的{_NO_TURN}{{0,10}}{_WORK} 因{_NO_TURN}{{1,16}}")
@@ -93,18 +98,27 @@ _CHARGED = words(rf"~{{0,10}}{_ACCUSE} [指曝爆疑撤判扒] 处理 通报 发
 _ACCUSED_RIGHT = _right(
     words(
         rf"""{_OWN_WORK}{_ADVERB}{{0,2}}(?:涉嫌|涉(?!事|及)|疑似|或涉)(?!~{{0,2}}(?:诬告|诽谤|泄露))
-        {_SUBJECT}{_ADVERB}{{0,2}}(?:被|遭(?!遇))(?!~{{0,12}}(?:诬告|诽谤|名誉|泄露)){_CHARGED}
-        {_ADVERB}?因~{{0,16}}{WRONG}
+        {_SUBJECT},?{_ADVERB}{{0,2}}(?:同样)?(?:被|遭(?!遇))(?!~{{0,12}}(?:诬告|诽谤|名誉|泄露)){_CHARGED}
+        {_ADVERB}?因~{{0,16}}(?:{WRONG}|操纵|被查实) ,(?:抄袭|剽窃|伪造|篡改|买卖|购买|虚构)(?![的者案事])
+        在?未[获经]~{{0,6}}(?:伦理|许可|批准|同意) {_ADVERB}?(?:委托|操纵|虚构|冒用|虚报)~{{0,4}}(?:代写|数据|引用|他人)
         {_OWN_WORK}{_ADVERB}{{0,2}}{_COMMITS}?{_OWN_WORK}{WRONG}(?!的?(?:举报|指控|调查组|证据|对象))
         {_ADVERB}{{0,2}}{_COMMITS}?(?:买|购买|抄|抢)了?{_ANY}{{0,2}}(?:论文|数据|一作|署名)
-        (?:首次|正式|发文)?(?:回应|就)(?:{_OWN_WORK})(?:{WRONG}|被?质疑|被举报|争议|风波|问题|一稿)"""
+        (?:首次|正式|发文)?(?:回应|就){_OWN_WORK}(?:{WRONG}|(?<!回应)质疑|被举报|争议|风波|问题|一稿)"""
     )
+)
+_AROUND = (
+    (
+        _left("[对就]"),
+        _right(rf"{_OWN_WORK}(?:作出|进行|予以|给予|启动|展开|开展|立案)?(?:[调核]查|处[理分])"),
+    ),
+    (_left("(?:对|关于|有关)"), _right(rf"的?{_WORK}{_OWN_WORK}(?:问题)?的(?:质疑|举报|投诉|反映)")),
+    (_left("被"), _right(rf"{_ADVERB}?(?:全文|删改后?)?(?:{_COPY}|抢|拿去发)")),
 )
 # A whistle-blower may be dismissed too, so a sanction alone is only a hint.
 _AT_FAULT = Lazy(
     words(
         f"""{WRONG} {_SANCTION} 被撤 撤职 记过 警告 停招 停止招生 诫勉 购买 代投 买论文 虚假 虚构 重复发表 一稿 擅自
-        未经 承认 否认 道歉 致歉 回应 辞职 获刑 被禁 据为己有 雷同 误用 失信 被指 被曝 被举报"""
+        未经 承认 否认 道歉 致歉 回应(?!了?○) 辞职 获刑 被禁 据为己有 雷同 误用 失信 被指 被曝 被举报"""
     )
 )
 _OWNER_RIGHT = _right(
@@ -117,13 +131,17 @@ _OF_RESEARCH = words(f"{WRONG} {_WORK} 学术 科研 图片 署名 一作 伦理
 _CRITIC_RIGHT = _right(
     words(
         rf"""[^,。!?;:\n○被遭的审涉]{{0,8}}{_ATTACKS} [^,。!?;:\n○被遭复]{{0,4}}(?:导师|同行|同事|院长|校长) 反[被遭]
-        的?(?:论文)?(?:署名|一作)(?:风波|争议|之争|纠纷) [^,。!?;:\n○被遭涉]{{0,8}},导师~{{0,4}}{WRONG}
+        [^,。!?;:\n○]{{0,14}}(?:线索|证据|爆料人|吹哨人|的举报[人者]) [被遭]~{{0,4}}(?:要求|[逼迫]|施压) 主动
+        的?{_WORK}(?:[让使]|发现|出现在~{{0,2}}[别他]人) 的?(?:论文)?(?:署名|一作)(?:风波|争议|之争|纠纷)
+        [^,。!?;:\n○被遭涉]{{0,8}},导师~{{0,4}}{WRONG}
         被~{{0,6}}(?:诬告|诽谤|名誉|泄露) 被~{{0,6}}(?:指责|质疑|被?骂|(?<=被)指)(?!~{{0,20}}{_OF_RESEARCH})\w{{3}}"""
     )
 )
-_CRITIC_LEFT = Lazy(r"(?<![被遭])(?:举报|揭发|揭露|曝光)[^。!?;\n○被遭]{0,16}后,[^,。!?;\n]{0,8}$")
+# Some verb that no pattern knows, and then a fault: as likely "exposes" as "commits".
+_DOES_SOMETHING = Lazy(rf"(?>{_AFTER_NAME})(?![的因被]|,)[^。!?;\n○]{{1,26}}(?:{WRONG}|证据|问题|疑点)")
+_CRITIC_LEFT = Lazy(r"(?<![被遭])(?:举报|揭发|揭露|曝光)[^。!?;\n○被遭]{0,16}后,[^,。!?;\n]{0,8}$|撤销对$")
 _PRECEDENT_LEFT = Lazy(words("第二[起个] [下又另]一[个起] 类似于? 堪比 想[起到]了? 当年的? 重演 好比 翻版") + "[「“]?$")
-_OWN_CLAUSE = Lazy(r",?[^,。!?;:\n○「“]*")
+_OWN_CLAUSE = Lazy(r",[^,。!?;:\n○「“]{0,6}(?![^,。!?;])|[^,。!?;:\n○「“]*")
 _BYSTANDER_RIGHT = _right(
     words(
         rf"""[出担]?任(?!职|教) [遇被]害 去世
@@ -132,6 +150,11 @@ _BYSTANDER_RIGHT = _right(
         [的前]?(?:学生|弟子|儿子|女儿|同事|妻子|丈夫) 之[子女] ~{{0,6}}(?:举报|指控)(?:不成立|不属实)"""
     )
 )
+
+
+def _is_object(left: str, right: str) -> bool:
+    """对○作出处理, and 论文被○据为己有."""
+    return any(after.match(right) and before.search(left) for before, after in _AROUND)
 
 
 @lru_cache(maxsize=8192)
@@ -160,9 +183,13 @@ def cue(left: str, right: str) -> str:
         return "bystander"
     if _CRITIC_LEFT.search(left) or _CRITIC_RIGHT.match(right):
         return "critic"
-    if _ACCUSED_RIGHT.match(right) or _ACCUSED_LEFT.search(left):
+    if _ACCUSED_RIGHT.match(right) or _ACCUSED_LEFT.search(left) or _is_object(left, right):
         return "accused"
-    if _OWNER_RIGHT.match(right) or _AUTHOR_LEFT.search(left):
+    if _OWNER_RIGHT.match(right):
+        return "author"
+    if _DOES_SOMETHING.match(right):
+        return "critic"
+    if _AUTHOR_LEFT.search(left):
         return "author"
     own_clause = _OWN_CLAUSE.match(right)
     return "at fault" if own_clause and _AT_FAULT.search(own_clause[0]) else "mentioned"

@@ -6,18 +6,21 @@ from functools import lru_cache
 
 import numpy as np
 
+from mlcore.events.kinds import HEADLINE
 from mlcore.events.lexicon import TITLE, words
 from mlcore.events.linear import Features, Softmax, hashed
 from mlcore.events.role_patterns import cue
 from mlcore.events.topic import alleges
 
 CONTEXT = 28
+_LEAD = 150
 _SIDE = 16
 _OCCURRENCES = 4
 _READ = 20  # occurrences of one name
 _LIKELY = 0.65
-# The model's chance of "accused" that each cue needs, the strongest cue first.
-_NEEDED = {"accused": 0.05, "author": 0.3, "at fault": 0.5, "mentioned": 0.75}
+# The model's chance of "accused" that each cue needs, the strongest cue first. With no cue it would go by little
+# more than "a professor, named in such a post", which fits a whistle-blower too.
+_NEEDED = {"accused": 0.05, "author": 0.3, "at fault": 0.5}
 _TITLE = re.compile(words(TITLE))
 _STOP = re.compile(r"[。!?;\n○]")
 _DESCRIPTION = re.compile(rf"(?:{words(TITLE)}|◎[的 ]?|(?<=◎)\w{{1,8}}(?:学院|系|科))+ ?$")
@@ -48,24 +51,30 @@ def _role(skeleton: str, places: Sequence[int], cues: set[str], cast: set[str], 
     for role in ("accuser", "reporter"):
         if role in cues:
             return role if chances["accused"] < _LIKELY else "mentioned"
-    if "accused" in cues or (
-        cues.isdisjoint(("precedent", "bystander", "critic")) and _could_be_the_one(skeleton, cues, cast)
-    ):
-        needed = next(chance for each, chance in _NEEDED.items() if each in cues)
-        if "precedent" not in cues and chances["accused"] >= needed:
-            return "accused"
+    needed = next((chance for each, chance in _NEEDED.items() if each in cues), None)
+    if needed is not None and chances["accused"] >= needed and _may_accuse(skeleton, cues):
+        return "accused"
     if not cues.isdisjoint(("accused", "author")):
         return "mentioned"
     return next((role for role in ("accuser", "reporter") if chances[role] >= _LIKELY), "mentioned")
 
 
-def _could_be_the_one(skeleton: str, cues: set[str], cast: set[str]) -> bool:
-    """Without a pattern that accuses, the text must allege something, and a bare name must be its only one."""
-    return (cues != {"mentioned"} or "alone" in cast) and alleges(skeleton)
+def _may_accuse(skeleton: str, cues: set[str]) -> bool:
+    """A mere hint needs a text that alleges something, and no sign that the name only looks on or speaks up."""
+    if "precedent" in cues:
+        return False
+    return "accused" in cues or (cues.isdisjoint(("bystander", "critic")) and alleges(skeleton))
 
 
 def role_cues(skeleton: str, persons: Mapping[str, Sequence[int]]) -> dict[str, set[str]]:
-    return {name: {cue(*_context(skeleton, at)) for at in places[:_READ]} for name, places in persons.items()}
+    """A hint counts only near the start: deep in a long post, papers and replies belong to all sorts of people."""
+    lead = _LEAD if len(skeleton) <= 2 * _LEAD else HEADLINE
+
+    def at_place(at: int) -> str:
+        found = cue(*_context(skeleton, at))
+        return "mentioned" if at > lead and found in ("author", "at fault") else found
+
+    return {name: set(map(at_place, places[:_READ])) for name, places in persons.items()}
 
 
 def cast_of(cues: Mapping[str, set[str]]) -> set[str]:

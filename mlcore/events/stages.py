@@ -104,6 +104,9 @@ def stage_of(skeleton: str, model: Softmax) -> str:
         if "finding" not in cues:
             return "cleared"
         chances["cleared"] += chances["allegation"] + chances["inquiry"]
+    headline, _, body = skeleton[:_READ].partition("\n")
+    if body and "finding" in cues and "cleared" not in cues and "finding" in stage_cues(headline):
+        return "finding"  # the body also tells of the replies and inquiries that led to it
     if "notice" in cues and "finding" not in cues:
         chances["response"] += chances["finding"] / 2
     for stage in ("response", "inquiry"):

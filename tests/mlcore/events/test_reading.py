@@ -226,3 +226,8 @@ def test_keywords_hold_no_fragments(segmenter):
     )
     assert "抄袭" in reading.keywords
     assert {"曝大", "秋棠", "闵秋", "生涉", "重吗", "东岭"}.isdisjoint(reading.keywords)
+
+
+def test_a_ruling_in_the_headline_outranks_the_replies_in_the_body():
+    post = "超导论文被期刊正式撤稿\n期刊发布声明。作者回应称不同意，并表示将公开答复，此前他已多次发声否认。"
+    assert read(post)[1].stage == "finding"
