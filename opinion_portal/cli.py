@@ -11,6 +11,8 @@ def main() -> None:
     # Start-up and bulk work make many objects and few cycles, so searching for those is mostly wasted, at exit too.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # NumPy's matrices here are small. Its idle threads would spin, and take the cores from pages and other workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opinion_portal.settings")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
