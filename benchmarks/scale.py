@@ -3,7 +3,7 @@
 python -m benchmarks.scale --data DIR --work DIR --posts N [--long] [--parts NAME…]
 
 The portal's data is kept in --work, so a second run starts at once. DATABASE_URL chooses PostgreSQL: give it an empty
-database of its own. The part `workers` needs REDIS_URL too.
+database of its own. The two `shared_` parts need REDIS_URL too.
 """
 
 import argparse
@@ -123,24 +123,32 @@ class Scale:
     def export(self) -> None:
         print("export:", timed([*PORTAL, "export_posts"], self.work))
 
-    def workers(self) -> None:
-        from django.db import connection
-
+    def _with_workers(self) -> Iterator[int]:
         from monitoring.jobs.health import live_workers
         from monitoring.jobs.models import Job
-        from monitoring.jobs.services import enqueue, wait_for
-        from monitoring.posts.models import Post
 
         with ExitStack() as started:
             for count in (1, 2):
                 started.enter_context(running("worker"))
                 until(lambda: live_workers() == count and not Job.objects.unfinished().exists())  # noqa: B023
-                Post.objects.update(model_stamp=0)
-                connection.cursor().execute("VACUUM ANALYZE posts_post")
-                began = time.perf_counter()
-                wait_for(enqueue("rescreen"))
-                print(f"re-screening with {count} worker(s): {time.perf_counter() - began:.1f} s")
-                print("  100,000 more posts:", self._import(self._fresh(100_000)), flush=True)
+                yield count
+
+    def shared_rescreening(self) -> None:
+        from django.db import connection
+
+        from monitoring.jobs.services import enqueue, wait_for
+        from monitoring.posts.models import Post
+
+        for count in self._with_workers():
+            Post.objects.update(model_stamp=0)
+            connection.cursor().execute("VACUUM ANALYZE posts_post")
+            began = time.perf_counter()
+            wait_for(enqueue("rescreen"))
+            print(f"{count} worker(s): {time.perf_counter() - began:.1f} s", flush=True)
+
+    def shared_import(self) -> None:
+        for count in self._with_workers():
+            print(f"{count} worker(s), 100,000 more posts:", self._import(self._fresh(100_000)), flush=True)
 
 
 def main() -> None:
@@ -150,7 +158,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--posts", type=int, default=100_000)
     parser.add_argument("--long", action="store_true", help="long posts in place of headlines")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=[name for name in parts if name != "workers"])
+    parser.add_argument("--parts", nargs="+", choices=parts, default=[name for name in parts if "shared" not in name])
     parser.add_argument("--port", type=int, default=8160)
     parser.add_argument("--seconds", type=float, default=60, help="how long the users browse")
     parser.add_argument("--slowest", type=int, default=5, help="how many pages to list")

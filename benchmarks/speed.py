@@ -55,7 +55,7 @@ INPUTS: dict[str, Callable[[Path], Iterable[corpus.Row]]] = {
 def timed(command: list[str | Path], folder: Path) -> Cost:
     started = time.perf_counter()
     environment = os.environ | {"PORTAL_DATA_DIR": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {command}")
