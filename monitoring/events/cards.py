@@ -8,6 +8,7 @@ from typing import Any
 from mlcore import events as ml
 from mlcore.events.card import MAX_KEYWORDS, Card, Fact, Party, summarise
 from mlcore.names import is_masked
+from mlcore.text import fold
 from monitoring.events.choices import InstitutionRole, PersonRole
 from monitoring.events.corrections import INSTITUTION, Action, Standing
 
@@ -47,14 +48,15 @@ def card_of(mentions: Sequence[ml.Mention], standing: Standing) -> Card:
 
 def _topics(card: Card, mentions: Sequence[ml.Mention]) -> list[tuple[str, int]]:
     """Keywords with their counts, less the names: as a keyword, a bystander would slip into graphs and reports."""
-    persons = {party.name for party in card.persons}
+    written = {person.name for mention in mentions for person in mention.item.persons}
+    persons = set(map(fold, written.union(party.name for party in card.persons)))
     orgs = {name for mention in mentions for org in mention.item.institutions for name in (org.text, org.label)}
     counts = Counter(word for mention in mentions for word in mention.item.keywords)
-    pieces = "\n".join(persons | orgs)
+    pieces = fold("\n".join(persons | orgs))
     topics = (
         (word, count)
         for word, count in counts.most_common(CLOUD_WORDS * 4)
-        if word not in pieces and not any(name in word for name in persons)
+        if (folded := fold(word)) not in pieces and not any(name in folded for name in persons)
     )
     return list(topics)[:CLOUD_WORDS]
 
