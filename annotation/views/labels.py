@@ -1,12 +1,9 @@
 """The pages around the queue: finding examples, the list of labels, conflicts, progress and settings."""
 
-import uuid
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
-from django.core.files.storage import FileSystemStorage
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -22,6 +19,7 @@ from annotation.models import Label, Settled, Value, Via
 from annotation.views import charts
 from monitoring.accounts.access import ADMINS, EVERYONE, MANAGERS, Request, allow, back
 from monitoring.accounts.models import User
+from monitoring.core import uploads
 from monitoring.exports.tables import csv_download
 from monitoring.jobs.models import Job
 from monitoring.jobs.services import enqueue
@@ -92,7 +90,7 @@ def history(request: Request) -> HttpResponse:
     rows = Label.objects.visible_to(request.user).filter(**{k: chosen[k] for k in ("value", "post") if chosen.get(k)})
     rows = rows if chosen.get("withdrawn") else rows.standing()
     job = Job.objects.filter(kind="import_labels", created_by=request.user).order_by("pk").last()
-    if job and job.finished_at and job.finished_at.date() < timezone.now().date():
+    if job and job.finished_at and timezone.localdate(job.finished_at) < timezone.localdate():
         job = None
     context = {
         "tab": "labels",
@@ -109,7 +107,7 @@ def history(request: Request) -> HttpResponse:
 @require_POST
 def upload(request: Request) -> HttpResponse:
     file = valid(forms.UploadForm(request.POST, request.FILES))["file"]
-    path = FileSystemStorage(settings.DATA_DIR).save(f"uploads/{uuid.uuid4().hex}", file)
+    path = uploads.keep(file)
     enqueue("import_labels", user=request.user, path=path, name=file.name, by=request.user.pk)
     return redirect("annotation:labels")
 

@@ -31,6 +31,11 @@ class User(AbstractBaseUser):
         return self.role in (Role.ADMIN, Role.MANAGER)
 
 
+def officers() -> models.QuerySet[User]:
+    """The managers and admins who may sign in: those who get alerts, and can be members of a case."""
+    return User.objects.filter(is_active=True, role__in=[Role.ADMIN, Role.MANAGER]).order_by("username")
+
+
 class Token(models.Model):
     """Lets a program act as its user. Only a hash of the key is kept."""
 

@@ -17,8 +17,8 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from monitoring.accounts.models import Role, User
-from monitoring.alerts import routing, services, timing
+from monitoring.accounts.models import Role, User, officers
+from monitoring.alerts import services, timing
 from monitoring.alerts.channels import SendError, kinds
 from monitoring.alerts.messages import Message, message_of
 from monitoring.alerts.models import Alert, Channel, Delivery, Rule
@@ -117,7 +117,7 @@ def _next_batch(channel: Channel) -> Sequence[Delivery]:
     """Who may read what, and quiet hours, are checked again here: either may have changed since it was queued."""
     now, rows = timezone.now(), _due().filter(channel=channel)
     user = channel.user
-    if not channel.active or (user and not routing.readers().filter(pk=user.pk).exclude(email="").exists()):
+    if not channel.active or (user and not officers().filter(pk=user.pk).exclude(email="").exists()):
         rows.update(state=Delivery.State.WITHDRAWN)
         return []
     if user:

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from monitoring.accounts.models import Role, User
+from monitoring.accounts.models import User, officers
 from monitoring.alerts import timing
 from monitoring.alerts.models import Alert, Channel, Delivery
 from monitoring.core import preferences
 
 MAIL_SERVER = "mail_server"
-
-
-def readers() -> QuerySet[User]:
-    return User.objects.filter(is_active=True, role__in=[Role.ADMIN, Role.MANAGER])
 
 
 def own_channel(user: User) -> Channel:
@@ -25,7 +21,7 @@ def channels_of(alert: Alert) -> list[Channel]:
     """The mailboxes of those who have it in their inbox and, unless it is private, the shared channels."""
     reachable = Q(pk=None) if alert.private else Q(user=None)
     if preferences.get(MAIL_SERVER):
-        people = readers().filter(pk__in=alert.receipts.values("user")).exclude(email="")
+        people = officers().filter(pk__in=alert.receipts.values("user")).exclude(email="")
         for user in people.exclude(pk__in=Channel.objects.exclude(user=None).values("user")):
             own_channel(user)
         reachable |= Q(user__in=people)

@@ -9,7 +9,7 @@ from django.utils import timezone, translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.accounts.models import User
+from monitoring.accounts.models import User, officers
 from monitoring.alerts import routing, timing
 from monitoring.alerts.models import Alert, Channel, Delivery, Receipt, Rule
 from monitoring.events.choices import Level
@@ -61,7 +61,7 @@ def raise_alert(
 
     `event`, `also` and `watched` (the event is on the watchlist) are for news of an event.
     """
-    users = routing.readers()
+    users = officers()
     if recipients is not None:
         users = users.filter(pk__in=[user.pk for user in recipients])
     alert = _create(
@@ -142,7 +142,7 @@ def announce_clearance(event: Event, *, key: str = "", detail: Text = "", link: 
             _("Event %(number)d, which you were alerted about: the office found no misconduct") % {"number": event.pk}
         ),
         detail,
-        routing.readers().filter(pk__in=Receipt.objects.filter(alert__in=earlier).values("user")),
+        officers().filter(pk__in=Receipt.objects.filter(alert__in=earlier).values("user")),
         rule=Rule.CLEARANCE,
         level=Level.BLUE,
         link=link or event.get_absolute_url(),

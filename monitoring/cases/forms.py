@@ -6,13 +6,13 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from monitoring.accounts.models import officers
 from monitoring.cases import rule_sets
 from monitoring.cases.choices import Act, State
-from monitoring.cases.models import Case, CaseQuerySet, Finding, Measure, Note, Party, Step, Target, officers
+from monitoring.cases.models import Case, CaseQuerySet, Finding, Measure, Note, Party, Step, Target
 from monitoring.events.choices import Kind
 from monitoring.events.models import Event
-from monitoring.ui.forms import DateField, any_of
-from monitoring.watchlists.forms import LinesField
+from monitoring.ui.forms import DateField, LinesField, any_of
 
 MOST_PERSONS = 200
 _DOI = re.compile(r"10\.\d{4,9}/[!-~]+")

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.accounts.models import Role, User
+from monitoring.accounts.models import User
 from monitoring.cases.choices import FINISHED, Act, MediaStart, Origin, Outcome, Sanction, State
 from monitoring.events.choices import Kind
 from monitoring.events.models import Event
@@ -17,11 +17,6 @@ from monitoring.posts.models import Post
 
 def _user(**options: Any) -> Any:
     return models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", **options)
-
-
-def officers() -> models.QuerySet[User]:
-    """Those who can be members of a case."""
-    return User.objects.filter(is_active=True, role__in=[Role.ADMIN, Role.MANAGER]).order_by("username")
 
 
 class RuleSet(models.Model):

@@ -4,11 +4,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from monitoring.accounts.models import User
+from monitoring.accounts.models import User, officers
 from monitoring.alerts import services as alerts
 from monitoring.alerts.models import Rule
 from monitoring.audit.log import Action, record
-from monitoring.cases.models import Case, CaseQuerySet, Note, Recusal, officers
+from monitoring.cases.models import Case, CaseQuerySet, Note, Recusal
 from monitoring.cases.services import changing, log
 from monitoring.core.errors import PortalError
 

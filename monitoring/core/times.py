@@ -4,8 +4,9 @@ from datetime import date, datetime, time, timedelta, timezone
 
 from django.db.models import Q
 
+from mlcore.events import UNKNOWN_DAY
+
 BEIJING = timezone(timedelta(hours=8))
-UNKNOWN_DAY = -1
 
 
 def day_number(moment: datetime | None) -> int:

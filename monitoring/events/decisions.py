@@ -19,7 +19,7 @@ from monitoring.events.pipeline import follow_flags
 from monitoring.events.regrouping import lock, put_back
 from monitoring.events.summary import refresh
 from monitoring.events.verdicts import apply_verdicts
-from monitoring.institutions.vocabulary import directory
+from monitoring.institutions.vocabulary import official_name
 
 _ORDERED = (Action.CONFIRM, Action.DISMISS, Action.MERGE, Action.SPLIT, Action.MOVE)
 
@@ -72,14 +72,6 @@ def override_risk(event: Event, user: User, level: int | None, note: str = "") -
     return _decide(lock(event)[0], user, Action.RISK, {"level": None if level is None else Level(level).value}, note)
 
 
-def _official(written: str) -> str:
-    meanings = directory().meanings(written)
-    if len(meanings) > 1:
-        names = {"name": written, "names": "、".join(meanings)}
-        raise PortalError(_("“%(name)s” can mean %(names)s. Give the full name.") % names)
-    return next(iter(meanings), written)
-
-
 @transaction.atomic
 def correct_name(event: Event, user: User, *, type: str, old: str = "", new: str = "", role: str = "") -> Decision:
     """Respell a person or institution of the card or change its role; with no `old` add one, with no `new` remove one.
@@ -95,7 +87,7 @@ def correct_name(event: Event, user: User, *, type: str, old: str = "", new: str
         items = event.mentions.filter(live=True).values_list("item", flat=True) if old else []
         orgs = (org for item in items for org in Item.from_json(item).institutions)
         written = sorted({org.text for org in orgs if org.label == old}) if old else [new]
-        new = new and _official(new)
+        new = new and official_name(new)
     if not new or role == roles.get(old) == roles.get(new, role):
         role = ""  # a mere respelling leaves the role to the posts
     if old == new and not role:

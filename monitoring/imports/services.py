@@ -1,18 +1,17 @@
 """The ways to start and undo an import."""
 
 import hashlib
-import uuid
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from monitoring.accounts.models import User
+from monitoring.core import uploads
 from monitoring.core.errors import PortalError
 from monitoring.imports import pipeline, removal
 from monitoring.imports.models import Import
@@ -38,7 +37,7 @@ def reader_of(origin: Import) -> Reader:
 
 def receive(upload: UploadedFile, user: User) -> Import:
     """Keep an uploaded file for its preview."""
-    path = FileSystemStorage(settings.DATA_DIR).save(f"uploads/{uuid.uuid4().hex}", upload)
+    path = uploads.keep(upload)
     return Import.objects.create(name=upload.name or "", via=Import.Via.UPLOAD, path=path, created_by=user)
 
 

@@ -1,11 +1,8 @@
 """Where admins edit the directory and the user dictionary."""
 
-import uuid
 from dataclasses import asdict
 
-from django.conf import settings
 from django.contrib import messages
-from django.core.files.storage import FileSystemStorage
 from django.db.models import Count, Max
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from monitoring.accounts.access import ADMINS, Request, allow
+from monitoring.core import uploads
 from monitoring.core.errors import PortalError
 from monitoring.institutions import editing
 from monitoring.institutions.forms import InstitutionForm, RegisterForm, WordsForm
@@ -71,7 +69,7 @@ def registers(request: Request) -> HttpResponse:
         return redirect("institutions:registers")
     if request.method == "POST":
         given = valid(RegisterForm(request.POST, request.FILES))
-        path = FileSystemStorage(settings.DATA_DIR).save(f"uploads/{uuid.uuid4().hex}", given.pop("file"))
+        path = uploads.keep(given.pop("file"))
         return redirect("jobs:detail", enqueue("register", user=request.user, path=path, **given).pk)
     counts = Entry.objects.values("source").annotate(count=Count("pk"), at=Max("changed_at"))
     return render(request, "institutions/registers.html", {"imported": {row["source"]: row for row in counts}})

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -7,22 +6,22 @@ from django.utils.translation import gettext_lazy as _
 from mlcore.names import Institution
 from mlcore.names.directory import LONGEST_NAME
 from monitoring.institutions.models import Entry, Sector
+from monitoring.ui.forms import LinesField
 
 MAX_ALIASES = 200
 MAX_WORDS = 50_000
 LONGEST_WORD = 40
 
 
-class LinesField(forms.CharField):
-    """A list of short texts, one a line."""
+class NamesField(LinesField):
+    separators = "[\r\n、]"  # a name may hold a comma
 
     def __init__(self, *, most: int, longest: int, rows: int, **options: Any) -> None:
         super().__init__(required=False, widget=forms.Textarea({"rows": rows}), **options)
         self.most, self.longest = most, longest
 
-    def clean(self, value: str) -> list[str]:
-        lines = (" ".join(line.split()) for line in re.split("[\r\n、]", super().clean(value)))
-        distinct = list(dict.fromkeys(filter(None, lines)))
+    def clean(self, value: str | None) -> list[str]:
+        distinct = super().clean(value)
         if len(distinct) > self.most:
             raise forms.ValidationError(_("Give at most %(most)s lines.") % {"most": f"{self.most:,}"})
         if wrong := next((line for line in distinct if not 2 <= len(line) <= self.longest), None):
@@ -33,7 +32,7 @@ class LinesField(forms.CharField):
 
 class InstitutionForm(forms.Form):
     name = forms.CharField(label=_("Official name"), min_length=2, max_length=LONGEST_NAME)
-    aliases = LinesField(
+    aliases = NamesField(
         label=_("Short, former and English names"),
         help_text=_("One a line. A name that several institutions share is settled by context, or left open."),
         most=MAX_ALIASES,
@@ -68,7 +67,7 @@ class RegisterForm(forms.Form):
 
 
 class WordsForm(forms.Form):
-    words = LinesField(
+    words = NamesField(
         label=_("Words, one a line"),
         help_text=_("These are never cut apart, and can become keywords. Put institutions in the directory instead."),
         most=MAX_WORDS,

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
+from django.utils.translation import gettext as _
+
 from mlcore.names import Directory, Institution, shipped_institutions
 from mlcore.words import Segmenter
 from monitoring.core import preferences
+from monitoring.core.errors import PortalError
 from monitoring.institutions.models import Entry
 
 
@@ -32,6 +35,15 @@ def directory() -> Directory:
 
 def segmenter() -> Segmenter:
     return _segmenter(edition())
+
+
+def official_name(written: str) -> str:
+    """A name that the directory lacks stays as it is written."""
+    meanings = directory().meanings(written)
+    if len(meanings) > 1:
+        names = {"name": written, "names": "、".join(meanings)}
+        raise PortalError(_("“%(name)s” can mean %(names)s. Give the full name.") % names)
+    return meanings[0] if meanings else written
 
 
 def user_words() -> list[str]:

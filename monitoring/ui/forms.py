@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
@@ -29,6 +30,16 @@ class DateInput(forms.DateInput):
 class DateField(forms.DateField):
     widget = DateInput
     default_validators = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
+
+
+class LinesField(forms.CharField):
+    """A list of distinct short texts, one a line, or run together as people type them."""
+
+    separators = "[\r\n，、；;]"
+
+    def clean(self, value: str | None) -> list[str]:
+        lines = (" ".join(line.split()) for line in re.split(self.separators, super().clean(value)))
+        return list(dict.fromkeys(filter(None, lines)))
 
 
 class PeriodForm(forms.Form):

@@ -1,16 +1,9 @@
-import re
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from monitoring.ui.forms import LinesField
 from monitoring.watchlists.roster import tidy_name
 from monitoring.watchlists.services import LONGEST_NAME
-
-
-class LinesField(forms.CharField):
-    def clean(self, value: str | None) -> list[str]:
-        entries = (" ".join(entry.split()) for entry in re.split("[\n，、；;]", super().clean(value)))
-        return list(dict.fromkeys(filter(None, entries)))
 
 
 class WatchlistForm(forms.Form):

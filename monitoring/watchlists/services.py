@@ -32,15 +32,6 @@ def _checked(name: str) -> str:
     return name
 
 
-def official_name(written: str) -> str:
-    """A name that the directory lacks is watched as it is written."""
-    meanings = vocabulary.directory().meanings(written)
-    if len(meanings) > 1:
-        choices = {"name": written, "names": "、".join(meanings)}
-        raise PortalError(_("“%(name)s” can mean %(names)s. Give the full name.") % choices)
-    return meanings[0] if meanings else written
-
-
 def _add(sort: Sort, rows: Iterable[Watched]) -> None:
     Watched.objects.bulk_create(rows, ignore_conflicts=True, batch_size=2000)
     if Watched.objects.filter(sort=sort).count() > MOST[sort]:
@@ -50,7 +41,7 @@ def _add(sort: Sort, rows: Iterable[Watched]) -> None:
 @transaction.atomic
 def save(institutions: Iterable[str], keywords: Iterable[str] = (), user: User | None = None) -> None:
     """Replace our institutions and the keywords."""
-    for sort, names in ((Sort.INSTITUTION, map(official_name, institutions)), (Sort.KEYWORD, keywords)):
+    for sort, names in ((Sort.INSTITUTION, map(vocabulary.official_name, institutions)), (Sort.KEYWORD, keywords)):
         Watched.objects.filter(sort=sort).delete()
         _add(sort, [Watched(sort=sort, name=_checked(name)) for name in names])
     _changed(user)

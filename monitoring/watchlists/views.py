@@ -1,9 +1,6 @@
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
-from django.core.files.storage import FileSystemStorage
 from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from monitoring.accounts.access import MANAGERS, Request, allow, back
+from monitoring.core import uploads
 from monitoring.core.errors import PortalError
 from monitoring.events.choices import Status
 from monitoring.events.models import Event
@@ -79,8 +77,7 @@ def roster(request: Request) -> HttpResponse:
 @require_POST
 def upload_roster(request: Request) -> HttpResponse:
     given = valid(RosterForm(request.POST, request.FILES))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, FileSystemStorage(folder).save("roster", given["file"]))
+    with uploads.on_disk(given["file"]) as path:
         read = read_roster(path, given["file"].name)
     services.add_people(read.people, request.user, replace=given["replace"])
     messages.success(request, _("Names read from the roster: %(count)d.") % {"count": len(read.people)})

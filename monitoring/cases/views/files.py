@@ -1,10 +1,8 @@
 """Evidence, attachments, the bundle and the ledger. Files leave only as downloads."""
 
 import tempfile
-from pathlib import Path
 
 from django.contrib import messages
-from django.core.files.storage import FileSystemStorage
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,6 +18,7 @@ from monitoring.cases.forms import AttachmentForm, CaseFilter, FileForm, ReasonF
 from monitoring.cases.ledger import importing, reading, writing
 from monitoring.cases.models import Case
 from monitoring.cases.views.common import form_page, open_case
+from monitoring.core import uploads
 from monitoring.core.errors import PortalError
 from monitoring.exports import tables
 from monitoring.ui.forms import valid
@@ -118,8 +117,7 @@ def ledger(request: Request) -> HttpResponse:
     if request.method == "POST":
         upload = valid(FileForm(request.POST, request.FILES))["file"]
         try:
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                path = Path(folder, FileSystemStorage(folder).save("ledger", upload))
+            with uploads.on_disk(upload) as path:
                 result = importing.import_ledger(request.user, path, upload.name)
         except reading.BadRows as error:
             log.note_refusal()

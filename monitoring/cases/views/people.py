@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from monitoring.accounts.access import ADMINS, MANAGERS, Request, allow
-from monitoring.accounts.models import User
+from monitoring.accounts.models import User, officers
 from monitoring.cases import services, team
 from monitoring.cases.forms import IdentityForm, OfficerForm, OfficerReasonForm, ReasonForm
-from monitoring.cases.models import Case, SealedReporter, officers
+from monitoring.cases.models import Case, SealedReporter
 from monitoring.cases.views.common import form_page, open_case, saved
 from monitoring.ui.forms import posted, valid
 
