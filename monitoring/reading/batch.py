@@ -38,7 +38,8 @@ class Batch:
     def of_texts(cls, texts: list[str]) -> Self:
         """Posts of which only the text is known."""
         unknown: dict[str, Any] = {column.name: [None] * len(texts) for column in fields(cls)}
-        return cls(**unknown | {"texts": texts, "lines": list(range(1, len(texts) + 1)), "rejected": []})
+        unknown |= {"texts": texts, "lines": list(range(1, len(texts) + 1)), "rejected": []}
+        return cls(**unknown)
 
     def __len__(self) -> int:
         return len(self.texts)

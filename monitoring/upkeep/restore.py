@@ -41,7 +41,7 @@ def verify(path: Path) -> dict[str, Any]:
                 raise schema.NewerData
             for name, digest in manifest["sha256"].items():
                 with archive.open(name) as member:
-                    actual = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+                    actual = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
                 if actual != digest or not _target(name).is_relative_to(settings.DATA_DIR):
                     raise ValueError(name)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:

@@ -26,7 +26,7 @@ _AS_IN_JSON = (models.IntegerField, models.FloatField, models.CharField, models.
 
 
 def tables_at(migrations: Sequence[Migration]) -> list[Table]:
-    apps = MigrationLoader(None).project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = MigrationLoader(None).project_state(list(migrations)).apps
     return [table for table in apps.get_models(include_auto_created=True) if table._meta.db_table not in _PASSING]
 
 

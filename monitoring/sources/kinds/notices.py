@@ -60,7 +60,7 @@ def _parse(html: bytes) -> Any:
 
 def links(page: outbound.Reply, only_with: str = "") -> list[Link]:
     """Links with a title-like text. Those with a date beside them are the list; with none, those on the same site."""
-    tree, found = _parse(page.body), {}
+    tree, found = _parse(page.body), dict[str, Link]()
     for anchor in [] if tree is None else tree.xpath(_LINKS)[: MOST_LINKS * 4]:
         with suppress(ValueError):
             link = _link(anchor, urljoin(page.url, next(iter(tree.xpath("//base/@href")), "")))
