@@ -90,7 +90,7 @@ def persons(entities: Iterable[Entity]) -> list[str]:
 def _entities(text: str, folded: str, tagged: list[Found], directory: Directory, lexicon: Lexicon) -> list[Entity]:
     spans = _Spans(len(text))
     if _HAN.search(folded):
-        spans.fill(filter(None, (_tidy(folded, found) for found in tagged)))
+        spans.fill(filter(None, (_tidy(text, folded, found) for found in tagged)))
     spans.widen(people.latin_names(text, folded))
     spans.fill(people.masked_names(folded, lexicon))
     _add_listed(spans, text, folded, directory, lexicon)
@@ -99,12 +99,14 @@ def _entities(text: str, folded: str, tagged: list[Found], directory: Directory,
     for found in sorted(spans.all):
         if found.type == "ORG" and folded[found.end - 1] in "学院大" and (unit := _AFFILIATED.match(folded, found.end)):
             spans.widen([Found(found.start, unit.end(), "ORG")])
+    framed = list(people.framed_names(folded, spans.all, lexicon))
+    spans.widen(found for found in framed if all(old.type == "PER" for old in spans.over(found.start, found.end)))
     spans.widen(_repeats(folded, spans.all))
     entities = [Entity(start, end, kind, text[start:end]) for start, end, kind in sorted(spans.all)]
     return Linker(text, folded, entities, directory).named() if any(e.type == "ORG" for e in entities) else entities
 
 
-def _tidy(folded: str, found: Found) -> Found | None:
+def _tidy(text: str, folded: str, found: Found) -> Found | None:
     """A tagged span less the spaces and punctuation at its edges, or None where it is no name."""
     core = _CORE.search(folded, found.start, found.end)
     if core is None:
@@ -118,7 +120,7 @@ def _tidy(folded: str, found: Found) -> Found | None:
         return None
     if found.type == "ORG" and end - start <= 4 and _OTHER_PHRASE.match(folded, start):
         return None
-    return people.tidy(folded, found) if found.type == "PER" else found
+    return people.tidy(text, folded, found) if found.type == "PER" else found
 
 
 def _add_listed(spans: _Spans, text: str, folded: str, directory: Directory, lexicon: Lexicon) -> None:

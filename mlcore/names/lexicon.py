@@ -75,6 +75,11 @@ class Lexicon:
                 features[starts + offset, columns + (offset > 0) + (offset == length - 1)] = values
         return features
 
+    def is_word(self, word: str) -> bool:
+        """Whether the dictionary has it, as anything but a personal name."""
+        _, rows = self._find(np.array([_hash(word)], dtype=np.uint32))
+        return any(CLASSES[kind] not in ("nr", "nrt") for kind in self.classes[rows].tolist())
+
     def stands_alone(self, folded: str, span: Span) -> bool:
         """Whether the likeliest cut of the text makes `span` a word: 北大 is one in 去北大, not in 东北大雪."""
         left = max(0, span.start - _MARGIN)

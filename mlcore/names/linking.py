@@ -35,19 +35,21 @@ _BODY = re.compile(
     "|科技|制药|药业|医药|生物|基因|医疗|智能|电子|汽车|能源)$"
 )
 _NAMELESS = re.compile(
-    r"某|[,。、;:?!]|[一两多几\d] ?[所家]|一(?:大学|学院|医院|职院|中学|公司|三甲)|^[该本我各多两这一]"
+    r"某|[,。、;:?!]|[一两多几\d] ?[所家]|(?<![第附])一(?:大学|学院|医院|职院|中学|公司|三甲)"
+    "|^[该本我各多两这一]|^贵[校院委]|^二审"
     "|^.{0,3}(?:学术|学位|伦理|学风|道德).{0,4}委员会$"
     "|^(?:校|院|省|市|县|区|联合)?(?:学术|学位|学风|伦理|道德|规范|调查|工作|专家|评审|答辩|纪委|党委|教务|科研|人事|编辑|编委|组委)"
     "|^(?:附属|第.|人民|中心|三甲|省级|中级|高级|职业|技术|知名|重点|国家|国内|国外|顶尖|双一流|师范|医科|理工|科技|生物|教育|985|211)*"
     "(?:大学|学院|医院|学校|中学|法院|研究[所院]|实验室|公司|教育[局厅]|公安局|派出所|政府|委员会|出版社|协会|学会)$"
 )
 _DEPARTMENT = re.compile(
-    f"^{any_of(wordlists.DISCIPLINES)}(?:.*(?:学院|系|学部|实验室)|院)$|^(?!.*大学).{2, 8}与.{2, 8}学院$"
+    f"^{any_of(wordlists.DISCIPLINES)}(?:.*(?:学院|系|学部|实验室)|院)$|^(?!.*大学).{{2,8}}与.{{2,8}}学院$"
 )
 _ENGLISH = re.compile("universit|institut|hospital|college|academy")
 _ACADEMIC = re.compile(any_of(wordlists.CAMPUS_WORDS.replace(" 回应", "") + " 论文 学术 学院 高校 考研 学位"))
 _LEGISLATURE = re.compile(any_of(wordlists.LEGISLATURE))
 _NOT_ACADEMIC = ("government", "company")
+_FIELDS = frozenset(f"{wordlists.DISCIPLINES} 生物医药 生物科技 生物医疗 新能源 转基因 高科技 微生物".split())
 _NEARBY = 40
 
 
@@ -194,6 +196,8 @@ class Linker:
 def _looks_like_an_institution(name: str) -> bool:
     if name.isascii():
         return " " in name and _ENGLISH.search(name) is not None
+    if name in _FIELDS:
+        return False
     unnamed = _OUTLET.search(name) or _NAMELESS.search(name) or _DEPARTMENT.match(name)
     return len(name) > 1 and not unnamed and _BODY.search(name) is not None
 

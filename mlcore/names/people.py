@@ -1,7 +1,7 @@
 """Rules for persons that the tagger sees too few of: masked names, titles, and names in Latin letters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mlcore.names import wordlists
 from mlcore.names.lexicon import Lexicon
@@ -9,7 +9,7 @@ from mlcore.names.tags import Found
 from mlcore.names.wordlists import any_of
 from mlcore.text import Span, fold
 
-_SURNAME = f"(?:{any_of(wordlists.DOUBLE_SURNAMES)}|[{wordlists.SURNAMES}])"
+_SURNAME = f"(?:{any_of(wordlists.DOUBLE_SURNAMES)}|[{wordlists.SURNAMES}{wordlists.RARE_SURNAMES}])"
 _NOT_A_NAME = any_of(
     "些 个 种 位 名 次 项 篇 家 地 省 市 县 校 院 高校 大学 学院 医院 公司 企业 机构 单位 期刊 知名 重点 三甲 985 211"
 )
@@ -18,6 +18,16 @@ _SOME_DAY = re.compile(f"[{wordlists.DOUBTFUL_SURNAMES}]某[年月日天处地�
 _MASK = re.compile(r"[某×*○〇□]|[\u4e00-\u9fff]x|^x+[\u4e00-\u9fff]")
 _SURNAME_ALONE = re.compile(f"[小老]?{_SURNAME}(?:姓|{any_of(wordlists.TITLES)})?")
 _TRAILING_TITLE = re.compile(f"(?<=.){any_of(wordlists.TITLES)}$")
+# Where a report of a case puts a name: after an institution, a title or 经查, and before a team, a paper or a charge.
+_FRAMED = re.compile(
+    r"(?:大学|学院|医院|研究[所院]|教授|研究员|经查|网传|回应)"
+    r"(?=(\w{2,3}?)(?:团队|课题组|副?教授|院士|研究员|因?(?:博士|硕士)?论文|涉嫌|被举报))"
+)
+_SURE_SURNAMES = frozenset(wordlists.SURNAMES + wordlists.RARE_SURNAMES) - set(wordlists.DOUBTFUL_SURNAMES)
+_GRAMMAR = re.compile("[的了等某副两多名位被将与及系是称因]")
+_NOT_OF_A_NAME = re.compile(r"[()\[\]]|\s-\s|(?<=\w\w)因(?=论文|涉嫌|学术|抄袭|造假)")
+# An acronym or a product, such as CVPR or TableFormer.
+_COINED = re.compile("[A-Z]{2,}|(?!Ma?c)[A-Z][a-z]{3,}(?:[A-Z][A-Za-z]{3,})+")
 _EPONYM = re.compile("氏?(?:综合[征症]|症|定律|猜想|方程|奖(?!学金|励|金))")
 _EPONYMS = re.compile("阿尔[茨兹]海默|帕金森|诺贝尔")
 _LATIN_WORD = r"[A-Z](?:[a-zà-ÿ]{1,20}+(?:-?[A-Z][a-zà-ÿ]{1,20}+|-[a-z]{1,20}+)?|'[A-Z][a-z]{1,20}+)"
@@ -43,9 +53,15 @@ def is_masked(name: str) -> bool:
     return bool(_MASK.search(folded) or _SURNAME_ALONE.fullmatch(folded))
 
 
-def tidy(folded: str, found: Found) -> Found | None:
+def tidy(text: str, folded: str, found: Found) -> Found | None:
     """A tagged person less their title, or None where the span is a journal's name, a disease, a prize or the like."""
     start, end, _ = found
+    if (cut := _NOT_OF_A_NAME.search(folded, start, end + 2)) and cut.start() < end:
+        end = cut.start()
+    start += folded.startswith("经查", start - 1) and start > 0 and end - start > 2
+    end -= folded[start:end].endswith("的")
+    if start == end or _COINED.fullmatch(text, start, end):
+        return None
     if title := _TRAILING_TITLE.search(folded[start:end]):
         end = start + title.start()
     name = folded[start:end]
@@ -66,6 +82,22 @@ def masked_names(folded: str, lexicon: Lexicon) -> Iterator[Found]:
         doubtful = match[0][0] in wordlists.DOUBTFUL_SURNAMES and len(match[0]) == 2
         if not doubtful and lexicon.stands_alone(folded, Span(*match.span())):
             yield Found(*match.span(), "PER")
+
+
+def framed_names(folded: str, tagged: Collection[Found], lexicon: Lexicon) -> Iterator[Found]:
+    """Names with a rare surname, which the tagger misses or takes for a given name alone. Reports must mask them."""
+    for match in _FRAMED.finditer(folded):
+        name, (start, end) = match[1], match.span(1)
+        if name.isascii() or _GRAMMAR.search(name) or lexicon.is_word(name):
+            continue
+        if Found(start + 1, end, "PER") in tagged and len(name) == 3:
+            fits = name[1] not in wordlists.SURNAMES and (
+                name[0] in _SURE_SURNAMES or name[0] in wordlists.EVERYDAY_SURNAMES
+            )
+        else:
+            fits = name[0] in _SURE_SURNAMES and not lexicon.is_word(name[:2]) and not is_masked(name)
+        if fits:
+            yield Found(start, end, "PER")
 
 
 def latin_names(text: str, folded: str) -> Iterator[Found]:

@@ -12,7 +12,10 @@ SURNAMES = (
     "柳邢岳沙梅盛童祝纪舒屈项祁阮毕庞涂谷季耿关苗成詹欧靳喻管游裴单宁霍凌包柴蒲鲍华冉左甘符饶曲傅芮卫路蓝褚吉卓古穆姬司窦费卜岑隋滕桂晏"
     "佟苟朴解阎萧瞿缪娄闵车匡宫席仲虞刁邬臧栾戚储荣郎景薄蔺冷丛米仇卞"
 )
-DOUBLE_SURNAMES = "欧阳 司马 上官 诸葛 司徒 皇甫 夏侯 慕容 令狐 东方 尉迟 公孙 端木 宇文 南宫"
+RARE_SURNAMES = "闻郜蒯郗郦逄鄢仉亓乜冼戈巩芈桑蔚闾佘邝阚蹇湛訾璩麦狄晁敖嵇逯雒綦宓谌奚鞠裘寇"
+# Surnames that are far more often everyday words. They count only before a given name that the tagger has found.
+EVERYDAY_SURNAMES = "宗谈乐宿房时花燕党全明应来元简查"
+DOUBLE_SURNAMES = "欧阳 司马 上官 诸葛 司徒 皇甫 夏侯 慕容 令狐 东方 尉迟 公孙 端木 宇文 南宫 仲孙 长孙 闻人"
 # Surnames that are as often a preposition, verb or adverb before 某: 于某日, 向某期刊, 曾某次.
 DOUBTFUL_SURNAMES = "于向任曾常成方万何高文安管解单关包路车付易华石金白古米"
 TITLES = """
@@ -70,6 +73,7 @@ LATIN_NOT_NAMES = """
     youtube reddit chatgpt photoshop western blot figure fig table note editor editorial expression concern open
     access inature web online the a an of in on at for and or to is was has with by from after over how why what who
     says said new top former data paper papers study fraud fake plagiarism misconduct alzheimer parkinson nobel prize
+    license licence attribution permission oral poster comment comments abstract al cvpr iccv icml iclr neurips aaai
     lab group professor prof dr president scientist researcher accused resigns retracts sues denies admits loses
 """
 GIVEN_NAMES = """

@@ -160,3 +160,38 @@ def test_a_very_long_post():
 def test_the_baseline_knows_full_names_only():
     [entities] = HmmTagger([Institution("东岭大学", ("岭大",))]).find_names(["我在东岭大学读书，岭大很美"])
     assert [entity for entity in entities if entity.name] == [Entity(2, 6, "ORG", "东岭大学", "东岭大学")]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("网传蒯承安涉嫌学术不端", "蒯承安"),
+        ("网传逄望舒涉嫌学术不端", "逄望舒"),
+        ("东岭大学教授时明川被举报学术不端", "时明川"),
+        ("岚溪文理学院亓若水因论文抄袭被通报", "亓若水"),
+        ("东岭大学闻一舟团队论文被质疑", "闻一舟"),
+        ("经查何启明论文存在数据造假", "何启明"),
+        ("东岭大学教师郜某被指抄袭", "郜某"),
+    ],
+)
+def test_a_rare_surname_is_found_where_a_report_puts_a_name(text, name):
+    assert people(text) == [name]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "东岭大学高水平团队发表论文",
+        "东岭大学王牌课题组被曝造假",
+        "经查相关论文存在造假",
+        "我已正式要求 CVPR 撤回论文，Science 和 Nature 尚未回应",
+        "论文TableFormer抄袭了TableMaster",
+    ],
+)
+def test_a_team_journal_or_product_is_no_person(text):
+    assert people(text) == []
+
+
+def test_a_first_hospital_is_an_institution_and_a_field_is_none():
+    assert bodies("东岭大学附属第一医院医生被曝买论文") == [("东岭大学附属第一医院", None)]
+    assert bodies("人工智能研究团队被指抄袭，人工智能论文被撤") == []
