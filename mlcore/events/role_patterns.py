@@ -126,7 +126,7 @@ _OWNER_RIGHT = _right(
 )
 _AUTHOR_LEFT = _left("(?:(?<!合)作者|一作)[是为系]?")
 # The name speaks against someone, without a word that makes it the accuser, or is blamed for something else.
-_ATTACKS = words("[曝扒锤斥怼揭盯] 批(?![件号文准]) 硬刚 直指 公布 反映 所述 打假 举报 公开(?!道歉|致歉)")
+_ATTACKS = words("[曝扒锤斥怼揭盯] 批(?![件号文准]) 硬刚 直指 致[信函] 公布 反映 所述 打假 举报 公开(?!道歉|致歉)")
 _OF_RESEARCH = words(f"{WRONG} {_WORK} 学术 科研 图片 署名 一作 伦理 经费 头衔 抄 假")
 _CRITIC_RIGHT = _right(
     words(
