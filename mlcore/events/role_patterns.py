@@ -82,12 +82,11 @@ _ACCUSED_LEFT = _left(
 )
 # Only a description of their own work may stand between a name and the fault. Any verb could be an accuser's.
 _DESCRIBES = words(
-    r"""[的那这其该本一两二三四五六七八九十百多数余几篇部项本张份年月中里上_◎\d] 博士 硕士 本科 学位 毕业 早年 当年
-    [去今]年 此前 发表 署名 参与 申报 提交 撰写 主持的 [在于] 期刊 顶刊 核心 近 最新 成名 获得 学术 科研 基金 获奖 [a-z]
-    图片 图像 代表作
-    《[^《》]{1,24}》"""
+    r"""博士 硕士 本科 学位 毕业 早年 当年 [去今]年 此前 发表 署名 参与 申报 提交 撰写 主持的 期刊 顶刊 核心 最新 成名
+    获得 学术 科研 基金 获奖 图片 图像 代表作 《[^《》]{1,24}》 [a-z]{1,20}
+    [的那这其该本一两二三四五六七八九十百多数余几篇部项张份年月中里上在于近_◎\d]"""
 )
-_OWN_WORK = rf"(?>{_DESCRIBES}|{_WORK}){{0,14}}"
+_OWN_WORK = rf"(?>{_WORK}|{_DESCRIBES}){{0,14}}"  # atomic, so words come before single characters
 _ADVERB = words(
     """先后 本月 也 又 还 再次? 已经? 曾经? 均 都 自己 连 确实? 竟然? 居然 [今昨]天 [近今]日 日前 长期 多次 严重
     大[段量] 大面积"""
