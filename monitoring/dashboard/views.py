@@ -19,6 +19,7 @@ from monitoring.ui.forms import PeriodForm
 from monitoring.watchlists.models import Sort, Watched
 
 QUEUE_LENGTH = 6
+ACTIVE_SHOWN = 3
 YEARS_OFFERED = 4
 
 
@@ -56,6 +57,7 @@ def index(request: Request) -> HttpResponse:
         "waiting": waiting.aggregate(all=Count("pk"), ours=Count("pk", filter=Q(about_us=True))),
         "periods": _periods(everything),
         "queue": events.filter(status=Status.NEW)[:QUEUE_LENGTH],
+        "active": events.filter(status=Status.CONFIRMED, risk_level__gte=Level.YELLOW)[:ACTIVE_SHOWN],
         "totals": events.aggregate(
             new=Count("pk", filter=Q(status=Status.NEW)),
             confirmed=Count("pk", filter=Q(status=Status.CONFIRMED)),

@@ -35,6 +35,11 @@ class EventFilter(PeriodForm):
     order = forms.ChoiceField(label=_("Order"), choices=_ORDERS.items(), required=False)
 
     field_order = ["q", "status", "kind", "stage", "risk_level"]
+    SELDOM = ("kind", "stage", "risk_level", "start", "end")
+
+    def uses_seldom(self) -> bool:
+        """The page folds these filters away until one is set."""
+        return any(self.data.get(name) for name in self.SELDOM)
 
     def narrow(self, events: EventQuerySet) -> EventQuerySet:
         if not self.is_valid():

@@ -25,7 +25,14 @@ PREVIEW_ROWS = 8
 @allow(MANAGERS)
 def index(request: Request, paste_form: PasteForm | None = None) -> HttpResponse:
     imports = Import.objects.select_related("created_by").order_by("-pk")
-    context = {"page": page_of(request, imports), "paste_form": paste_form or PasteForm(), "demo": demo.loaded()}
+    arrivals = {"via__in": (Import.Via.SOURCE, Import.Via.API)}  # so many that they would bury what people import
+    automatic = "automatic" in request.GET
+    context = {
+        "page": page_of(request, imports.filter(**arrivals) if automatic else imports.exclude(**arrivals)),
+        "automatic": automatic,
+        "paste_form": paste_form or PasteForm(),
+        "demo": demo.loaded(),
+    }
     return render(request, "imports/index.html", context)
 
 

@@ -24,7 +24,7 @@ def _edit(request: Request, source: Source) -> HttpResponse:
     form = SourceForm(posted(request), source)
     if form.is_valid():
         form.save()
-        messages.success(request, _("Saved. Reload in a moment to see how the first check went."))
+        messages.success(request, _("Saved. How its first check went will show below in a moment."))
         return redirect("sources:list")
     return render(request, "sources/edit.html", {"form": form, "source": source})
 
@@ -53,5 +53,5 @@ def delete(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def check_now(request: Request, pk: int) -> HttpResponse:
     Source.objects.filter(pk=get_object_or_404(Source, pk=pk).pk).update(due_at=timezone.now())
-    messages.success(request, _("It is being checked. Reload in a moment."))
+    messages.success(request, _("It is being checked. The result will show below in a moment."))
     return redirect("sources:list")

@@ -31,7 +31,7 @@ def chart(traces: Sequence[Any], rows: Sequence[Row] = (), **layout: Any) -> Cha
     """`traces` are plotly graph objects or their dicts."""
     import plotly.graph_objects as go
 
-    axis = {"automargin": True, "fixedrange": True, "gridcolor": "#e8ecf2", "zeroline": False}
+    axis = {"automargin": True, "fixedrange": True, "gridcolor": "#e8ecf2", "zeroline": False, "ticklabelstandoff": 4}
     base = {
         "template": {},
         "height": 260,
@@ -62,7 +62,7 @@ def periods(first: date, last: date) -> Callable[[date], tuple[date, date]]:
 def time_axis(first: date, last: date) -> dict[str, Any]:
     short = (last - first).days < MAX_BARS * 2
     span = [first - timedelta(4), last + timedelta(4)] if (last - first).days < 7 else None
-    return {"type": "date", "tickformat": "%m-%d<br>%Y" if short else "%Y-%m", "range": span, "showgrid": False}
+    return {"type": "date", "tickformat": "%m-%d\n%Y" if short else "%Y-%m", "range": span, "showgrid": False}
 
 
 def whole_numbers(highest: float) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from functools import cache
 
 from django import template
 from django.utils import timezone
+from django.utils.translation import gettext
 
 register = template.Library()
 
@@ -41,3 +42,9 @@ def plotly_version() -> str:
     from importlib.metadata import version
 
     return version("plotly")
+
+
+@register.simple_tag
+def colon() -> str:
+    """After a label. Chinese has a wide one of its own."""
+    return gettext(": ")

@@ -30,8 +30,31 @@ document.addEventListener("submit", (event) => {
   if ("busy" in form.dataset) form.querySelector(".busy").hidden = false;
 });
 
-// data-autosubmit on a form sends it whenever a field changes.
-document.addEventListener("change", (event) => event.target.closest("form[data-autosubmit]")?.requestSubmit());
+// data-autosubmit on a form sends it whenever a field changes. If the same page comes back, the field has the focus again.
+document.addEventListener("change", ({ target }) => {
+  const form = target.closest("form[data-autosubmit]");
+  if (!form) return;
+  sessionStorage.setItem("changed", JSON.stringify([location.pathname, target.id, scrollY]));
+  form.requestSubmit();
+});
+const [changedPage, changedField, scrolled] = JSON.parse(sessionStorage.getItem("changed") ?? "[]");
+sessionStorage.removeItem("changed");
+if (changedPage === location.pathname && changedField) {
+  scrollTo(0, scrolled);
+  document.getElementById(changedField)?.focus();
+}
+
+// data-follow on an element with an id keeps it up to date for a minute, while something just asked for takes place.
+for (const part of document.querySelectorAll("[data-follow]")) {
+  const until = Date.now() + 60_000;
+  const renew = async () => {
+    const html = await fetch(location.href, { redirect: "error" }).then((reply) => reply.text()).catch(() => "");
+    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById(part.id);
+    if (fresh && fresh.textContent !== part.textContent && !part.contains(document.activeElement)) part.replaceChildren(...fresh.childNodes);
+    if (Date.now() < until) setTimeout(renew, 3000);
+  };
+  setTimeout(renew, 1500);
+}
 
 // data-job="/jobs/1/status/" keeps a progress bar moving, and reloads the page when the job ends.
 for (const panel of document.querySelectorAll("[data-job]")) {
@@ -39,7 +62,7 @@ for (const panel of document.querySelectorAll("[data-job]")) {
     const job = await fetch(panel.dataset.job).then((reply) => reply.json()).catch(() => null);
     if (job?.finished) return location.reload();
     if (job) {
-      panel.querySelector("progress").value = job.progress;
+      if (job.progress) panel.querySelector("progress").value = job.progress; // until then the bar only shows life
       panel.querySelector("output").value = `${Math.round(job.progress * 100)}%`;
       document.getElementById("worker-down").hidden = job.worker;
     }

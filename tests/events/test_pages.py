@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from mlcore.emotion import attended
-from monitoring.events import decisions
+from monitoring.events import decisions, regrouping
 from monitoring.events.models import Event
 from tests.events.helpers import NOTICE, event_of, mentions_of
 from tests.fiction import CASE, load
@@ -71,3 +71,19 @@ def test_annotators_are_kept_out(event, annotator, client_of, method):
     send = getattr(client_of(annotator), method)
     paths = (*TABS, "name/", "merge/", "move/", "risk/")
     assert {send(f"/events/{event.pk}/{path}").status_code for path in paths} == {403}
+
+
+def test_a_piece_of_a_larger_event_is_offered_its_whole(event, manager, client_of):
+    client = client_of(manager)
+    piece = regrouping.move(event, mentions_of("a1"), None, manager).target
+    assert client.get(piece.get_absolute_url()).context["whole"] == event
+    assert client.get(event.get_absolute_url()).context["whole"] is None
+    decisions.rule(Event.objects.get(pk=piece.pk), manager, reason=None, seen=[])
+    assert client.get(piece.get_absolute_url()).context["whole"] is None
+
+
+def test_a_confirmed_event_stays_on_the_dashboard_until_it_cools(event, manager, client_of):
+    decisions.rule(event, manager, reason=None, seen=[])
+    for level, shown in ((3, [event]), (0, [])):
+        Event.objects.filter(pk=event.pk).update(risk_level=level)
+        assert list(client_of(manager).get("/dashboard/").context["active"]) == shown

@@ -10,7 +10,7 @@ from monitoring.events.choices import Level, Reason, Stage, Status
 from monitoring.events.forms import EventFilter
 from monitoring.events.models import Decision, Event
 from monitoring.events.passages import passages
-from monitoring.events.related import similar
+from monitoring.events.related import likely_whole, similar
 from monitoring.posts.models import Post
 from monitoring.ui.paging import page_of
 
@@ -61,6 +61,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "levels": Level.choices,
         "emotion_mix": charts.emotion_mix(felt),
         "emotions": charts.emotions_over_time(felt) if event.post_count > 1 else None,
+        "whole": likely_whole(event, visible),
         "next_event": visible.filter(status=Status.NEW).exclude(pk=pk).by_urgency().first(),
     }
     return render(request, "events/detail.html", context | history(event))
