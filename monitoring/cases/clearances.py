@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from monitoring.alerts import services as alerts
 from monitoring.alerts.models import Alert, Delivery, Rule
-from monitoring.cases.models import Case
+from monitoring.cases.choices import Act
+from monitoring.cases.models import Case, Step
 from monitoring.core.database import among
 from monitoring.events.choices import Level
 from monitoring.events.models import Event
@@ -21,15 +23,20 @@ class Clearance(NamedTuple):
 
 
 def standing() -> dict[int, Clearance]:
-    """Every clearance, by the id of the event that it now belongs to. An office has few, so pages read them at once."""
-    cleared = Case.objects.exclude(cleared_on=None).exclude(event=None).order_by("cleared_on", "pk")
-    rows = list(cleared.values_list("event", "cleared_on", "statement"))
+    """Every clearance, by the id of the event that it now belongs to. An office has few, so pages read them at once.
+
+    An event is not cleared while another of its cases stands decided against someone.
+    """
+    ruled = Q(cleared_on__isnull=False) | Q(pk__in=Step.objects.filter(act=Act.DECIDE).values("case"))
+    cases = Case.objects.filter(ruled).exclude(event=None).order_by("cleared_on", "pk")
+    rows = list(cases.values_list("event", "cleared_on", "statement"))
     survivors = _survivors({event for event, _day, _statement in rows})
     found: dict[int, Clearance] = {}
+    upheld = {survivors[event] for event, day, _statement in rows if not day}
     for event, day, statement in rows:
-        assert day
-        earlier = found.get(survivors[event])
-        found[survivors[event]] = Clearance(day, f"{earlier.statement}\n{statement}" if earlier else statement)
+        if day and survivors[event] not in upheld:
+            earlier = found.get(survivors[event])
+            found[survivors[event]] = Clearance(day, f"{earlier.statement}\n{statement}" if earlier else statement)
     return found
 
 
@@ -76,6 +83,6 @@ def announce(before: Case, after: Case) -> None:
                 event=event,
                 watched=True,
             )
-    if new and after.event:
+    if new and after.event and after.event.survivor().pk in standing():
         times = Alert.objects.filter(key__startswith=new).count()
         alerts.announce_clearance(after.event, key=f"{new}{times}", detail=after.statement)

@@ -5,11 +5,11 @@ from monitoring.accounts import tokens
 from monitoring.accounts.models import User
 from monitoring.alerts.models import Alert
 from monitoring.cases import clearances, services
-from monitoring.events import regrouping
+from monitoring.events import decisions, regrouping
 from monitoring.events.models import Event
 from monitoring.institutions.models import institution_url
 from tests.alerting import dated
-from tests.cases.steps import clear, day, opened
+from tests.cases.steps import clear, day, decide, opened
 from tests.events.helpers import event_of
 from tests.fiction import CASE, load
 
@@ -26,12 +26,22 @@ def test_a_clearance_and_nothing_else_shows_wherever_the_event_does(client_of, m
         assert STATEMENT in page, url
         assert case.title not in page
         assert case.reference not in page
-        assert sum('"cleared_on" IS NULL' in query["sql"] for query in queries) == 1
+        assert sum('"cleared_on" IS NOT NULL' in query["sql"] for query in queries) == 1
     listed = client.get("/api/v1/events/", headers={"Authorization": f"Token {tokens.issue(colleague, 't')}"}).json()
     assert {row["notice"]: row["clearance"] for row in listed["results"]} == {
         "cleared": {"date": "2024-11-20", "statement": STATEMENT},
         "unverified": None,
     }
+
+
+def test_one_clearance_does_not_clear_an_event_whose_other_case_found_misconduct(manager, event):
+    other = event_of("b1")
+    clear(opened(manager, event=event))
+    decide(opened(manager, event=other, persons=["罗文斌"]))
+    merged = regrouping.merge(event, other, manager)
+    assert clearances.standing() == {}
+    decisions.undo(merged, manager)
+    assert list(clearances.standing()) == [event.pk]
 
 
 def test_it_follows_a_merge(manager, event):
