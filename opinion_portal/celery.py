@@ -8,7 +8,8 @@ app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
+    # A lost wake-up is sent again anyway, and kombu's attempt to put one back while Redis restarts ends the worker.
+    broker_transport_options={"ack_emulation": False} if settings.REDIS_URL else {"polling_interval": 0.05},
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,

@@ -14,14 +14,14 @@ from opinion_portal.celery import app
 STOP_SECONDS = 8
 
 
-def _stop(*_: Any) -> NoReturn:
+def _stop(*_: Any, status: int = 0) -> NoReturn:
     """Stop at once. Nothing is lost: unfinished jobs are claimed again, and each is safe to run twice."""
     try:
         stopping = threading.Thread(target=tasks.stop_children)  # the database may be busy or gone
         stopping.start()
         stopping.join(STOP_SECONDS)
     finally:
-        os._exit(0)
+        os._exit(status)
 
 
 def _stop_with_parent() -> None:
@@ -60,3 +60,4 @@ class Command(PortalCommand):
         for loop in (scheduler.run_forever, health.beat_forever):
             threading.Thread(target=loop, daemon=True).start()
         worker.start()
+        _stop(status=1)  # Celery has given up, and logged why. Whatever started this worker should start another.
