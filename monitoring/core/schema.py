@@ -30,18 +30,19 @@ def shipped() -> set[tuple[str, str]]:
 
 
 def create(migrations: set[tuple[str, str]]) -> None:
-    """Build an empty database straight from the models, ten times as fast as by replaying their history.
+    """Build an empty database straight from the models, much faster than by replaying their history.
 
     Only steps marked `hints={"schema": True}` are run too: those that make what a model cannot describe.
     """
     with connection.schema_editor() as editor:
-        for model in (*apps.get_models(), MigrationRecorder.Migration):
+        editor.create_model(MigrationRecorder.Migration)
+        for model in apps.get_models():
             editor.create_model(model)
         for label, name in sorted(migrations):
             package = apps.get_app_config(label).name
             for step in import_module(f"{package}.migrations.{name}").Migration.operations:
                 if isinstance(step, RunPython) and step.hints.get("schema"):
-                    step.code(apps, editor)
+                    step.code(apps, editor)  # type: ignore[arg-type]
         rows = (MigrationRecorder.Migration(app=label, name=name) for label, name in sorted(migrations))
         MigrationRecorder.Migration.objects.bulk_create(rows)
 

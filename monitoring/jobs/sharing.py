@@ -6,6 +6,7 @@ another is working on. The leader then waits for those and does whatever is left
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from django.db.models import Count, Max, Min, Model, QuerySet
 from django.utils import timezone
@@ -48,7 +49,7 @@ def help_with(kind: str, ranges: list[tuple[int, int]], work: Work, progress: Pr
     return skipped
 
 
-def lead(kind: str, ranges: list[tuple[int, int]], work: Work, progress: Progress, **params: int) -> None:
+def lead(kind: str, ranges: list[tuple[int, int]], work: Work, progress: Progress, **params: Any) -> None:
     """`kind` and `params` are those of the job that calls `help_with`."""
     if not is_postgres():
         for number, ids in enumerate(ranges):

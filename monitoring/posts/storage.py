@@ -45,7 +45,7 @@ def prepare(batch: Batch, scored: dict[str, Sequence[Any]], *, indexed: bool = T
         "author_hash": identity.author_hashes(batch),
         **{name: getattr(batch, name) for name in _COUNTS},
     }
-    columns = {
+    columns: dict[str, Sequence[Any]] = {
         "fingerprint": identity.fingerprints(batch),
         "text": batch.texts,
         "date_only": [precision == "day" for precision in batch.precisions],

@@ -1,5 +1,7 @@
 """Event context for stored posts. New posts re-score their stored neighbours, so file boundaries change nothing."""
 
+from typing import Any
+
 import numpy as np
 from django.db import transaction
 
@@ -42,7 +44,7 @@ def _settle(first: int, last: int, due: set[int]) -> None:
     ids, texts, moments, own, *stored = zip(*rows, strict=True)
     days = [day_number(moment) for moment in moments]
     scores, lenders = with_context(texts, np.array(days), np.array(own))
-    changed = []
+    changed: list[tuple[Any, ...]] = []
     for pk, day, score, lender, *was in zip(ids, days, scores.tolist(), lenders.tolist(), *stored, strict=True):
         now = [score, ids[lender] if lender >= 0 else None, Post.Context.SETTLED.value if day in due else was[-1]]
         if first <= day <= last and now != was:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import pagination, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -26,7 +25,7 @@ class NewestFirst(pagination.BasePagination):
         rows = rows.filter(pk__lt=position["before"]) if "before" in position else rows
         return rows, min(position["page_size"], LARGEST_PAGE)
 
-    def paginate_queryset(self, queryset: QuerySet[Any], request: Request, view: Any = None) -> list[Any]:
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         rows, size = self.ahead(queryset, view)
         page = list(rows[: size + 1])
         more = len(page) > size
