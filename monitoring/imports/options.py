@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-FIELDS = {
+FIELDS: dict[str, Any] = {
     "text": _("Text"),
     "time": _("Time"),
     "id": "ID",
