@@ -56,15 +56,15 @@ FILES = {
         written(f'<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY e0 "ha">{LAUGHS}]><rss><channel>&e10;</channel></rss>'),
         "entities",
     ),
-    "too many columns": (written("text" + ",a" * 20_000 + "\n帖子" + ",b" * 20_000 + "\n"), "columns"),
+    "a million columns": (written("text" + ",a" * 1_000_000 + "\n帖子" + ",b" * 1_000_000 + "\n"), "columns"),
 }
 
 
 @pytest.mark.parametrize("case", FILES)
 def test_a_file_over_a_limit(capped, tmp_path, case):
     write, cause = FILES[case]
-    write(tmp_path / "file")
-    refused = capped.run("import_posts", tmp_path / "file", check=False)
+    write(tmp_path / "posts.csv")
+    refused = capped.run("import_posts", tmp_path / "posts.csv", check=False)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1) and cause in refused.stderr, refused.stderr
 
 
