@@ -76,6 +76,13 @@ def position(steps: Sequence[Step]) -> Position:
     return reached
 
 
+def usual_next(steps: Sequence[Step]) -> Act | None:
+    """The first open step that is not recorded yet, unless it is a judgement or is the accused's to take."""
+    recorded = {step.act for step in steps}
+    act = next((act for act in position(steps).next_acts() if act not in recorded), None)
+    return None if act in (Act.DECIDE, Act.CLEAR, Act.UPHOLD, Act.APPEAL) else act
+
+
 def lacks_database_entry(party: Party) -> bool:
     """Art. 29: any of ⑤⑦⑨⑩ requires ⑬."""
     sanctions = {measure.sanction for measure in party.measures.all()}

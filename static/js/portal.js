@@ -46,14 +46,12 @@ if (changedPage === location.pathname && changedField) {
 
 // data-follow on an element with an id keeps it up to date for a minute, while something just asked for takes place.
 for (const part of document.querySelectorAll("[data-follow]")) {
-  const until = Date.now() + 60_000;
   const renew = async () => {
     const html = await fetch(location.href, { redirect: "error" }).then((reply) => reply.text()).catch(() => "");
     const fresh = new DOMParser().parseFromString(html, "text/html").getElementById(part.id);
     if (fresh && fresh.textContent !== part.textContent && !part.contains(document.activeElement)) part.replaceChildren(...fresh.childNodes);
-    if (Date.now() < until) setTimeout(renew, 3000);
   };
-  setTimeout(renew, 1500);
+  for (const seconds of [2, 5, 10, 25, 60]) setTimeout(renew, seconds * 1000);
 }
 
 // data-job="/jobs/1/status/" keeps a progress bar moving, and reloads the page when the job ends.

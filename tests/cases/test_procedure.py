@@ -1,8 +1,9 @@
 import pytest
 
 from monitoring.audit.models import Entry
-from monitoring.cases import services
-from monitoring.cases.models import Measure
+from monitoring.cases import procedure, services
+from monitoring.cases.choices import Act
+from monitoring.cases.models import Measure, Step
 from monitoring.core.errors import PortalError
 from tests.cases.steps import clear, day, decide, find, impose, inquire, opened, take
 
@@ -116,3 +117,11 @@ def test_no_measure_stands_against_someone_who_was_cleared(case):
     clear(case)
     with pytest.raises(PortalError, match="no measure"):
         impose(case, 1)
+
+
+def test_the_highlighted_step_is_never_one_already_recorded_or_a_judgement():
+    steps, offered = [], []
+    while act := procedure.usual_next(steps):
+        offered.append(act)
+        steps.append(Step(act=act))
+    assert offered == [Act.ACCEPT, Act.INQUIRE, Act.REPORT, Act.NOTICE]

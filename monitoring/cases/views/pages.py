@@ -76,6 +76,7 @@ def detail(request: Request, case: int) -> HttpResponse:
         "case": found,
         "steps": steps,
         "next_acts": procedure.position(steps).next_acts(),
+        "usual_act": procedure.usual_next(steps),
         "late_acts": [Act.SUSPEND, Act.EXTEND, Act.REPORT, Act.INFORM, Act.NOTICE, Act.SERVE, Act.REPORT_UP],
         "deadlines": Clock().of_case(found),
         "people": [(p, notices.get(p.pk), procedure.lacks_database_entry(p)) for p in found.parties.all()],
