@@ -23,6 +23,10 @@ _GRAVE = re.compile(words("抄袭 剽窃 造假 不端 打假 撤稿 被举报[�
 _GOOD_NEWS = re.compile(
     words("举[行办] 召开 荣获 喜获 当选 入选 获批 揭牌 校庆 周年 讲座 招生简章 发现新 新发现 突破 (?:今日|在线)发表")
 )
+# The people of a running case, whose side stories need not repeat the charge.
+_CAST = re.compile(
+    words("举报 教授 导师 博导 院士 院长 课题组 硕博 (?:学生|研究生|博士生?|硕士生?)(?:称|发声|回应|讲述)")
+)
 _OTHER_MATTER = re.compile(words(OTHER_MATTERS))
 # What any follow-up may say, whatever its case.
 _PROCEDURE = re.compile(
@@ -52,9 +56,9 @@ def is_aside(unnamed: str) -> bool:
         return False
     if is_other_matter(unnamed) or is_good_news(unnamed):
         return True
-    return (
-        not (_GRAVE.search(unnamed) or _WORK.search(unnamed)) and len(_PROCEDURE.sub("", unnamed[:_READ])) >= _OWN_WORDS
-    )
+    if any(cue.search(unnamed) for cue in (_GRAVE, _WORK, _CAST)):
+        return False
+    return len(_PROCEDURE.sub("", unnamed[:_READ])) >= _OWN_WORDS
 
 
 def is_good_news(folded: str) -> bool:

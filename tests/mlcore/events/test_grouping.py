@@ -88,6 +88,14 @@ OTHER_MATTERS = [
     ("jubilee", 3, "{O|东岭大学}举行建校七十周年学术报告会"),
     ("discovery", 3, "{O|东岭大学}团队发现新的肝纤维化标志物，论文今日发表"),
 ]
+SIDE_STORIES = [
+    ("a", 0, "{O|朔方农业大学}12名学生联名举报导师"),
+    ("a", 0, "{O|朔农}教授被12名硕博生举报"),
+    ("a", 0, "{O|朔农}通报12名学生举报教授"),
+    ("a", 1, "{O|朔农}学生称已做好退学准备"),
+    ("a", 2, "{O|朔农}教授被曝克扣学生劳务费"),
+    ("seats", 2, "{O|朔农}回应图书馆学生占座争议"),
+]
 OLD_NOTICE = [
     ("a", 0, "{O|省科学基金会}通报第二批科研不端案件处理结果，涉及{O|东岭大学}、{O|海岳大学}，有论文伪造、篡改数据"),
     ("b", 5, "{O|海岳大学}教授被指论文伪造数据"),
@@ -107,6 +115,7 @@ SCENARIOS = {
     "notices": NOTICES,
     "foreign": FOREIGN,
     "other matters": OTHER_MATTERS,
+    "side stories": SIDE_STORIES,
     "old notice": OLD_NOTICE,
     "undated": UNDATED,
 }
