@@ -13,6 +13,7 @@ SMALL_GROUP = 8
 _HALF_CLOSE_DAYS = 14
 _UNKNOWN_CLOSENESS = 0.7
 _ASIDE = 0.25
+_TYPICAL = 6  # what fewer than one post in this many says is not what its group is about
 _GENERIC_MASS = 200.0  # a text with less than this has too little of its own to be matched by wording alone
 
 
@@ -108,7 +109,7 @@ def _abbreviates(short: str, full: str) -> bool:
 
 
 def _agreement(a: Tally, b: Tally, same: float, different: float) -> float:
-    if not (a.first and b.first):
+    if not all(tally.first and tally.mass[tally.first] * _TYPICAL >= tally.size for tally in (a, b)):
         return 0
     return different if a.mass.keys().isdisjoint(b.mass.keys()) else same
 
