@@ -6,7 +6,7 @@ reaches posts that come later, survives re-reading, and leaves no trace when it 
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -68,15 +68,20 @@ class NameFix:
         return [Org(o.text, self.new, self.role or o.role, parent) if o in found else o for o in orgs + added]
 
 
+def bearing(events: Collection[int]) -> list[Decision]:
+    return list(Decision.objects.standing().exclude(action=Action.NOTE).touching(events).order_by("pk"))
+
+
 class Standing:
     """The decisions that bear on an event: its own, those of events merged into it, and those that posts brought."""
 
-    def __init__(self, event: Event) -> None:
-        standing = Decision.objects.standing().exclude(action=Action.NOTE).order_by("pk")
-        family, decisions = {event.pk}, list(standing.touching([event.pk]))
+    def __init__(self, event: Event, touching: Sequence[Decision] | None = None) -> None:
+        """`touching` spares a query: `bearing` of any events that include this one."""
+        family, decisions = {event.pk}, bearing([event.pk]) if touching is None else touching
+        decisions = [decision for decision in decisions if event.pk in (decision.event_id, decision.target_id)]
         if any(decision.action == Action.MERGE for decision in decisions):
             family = event.family()
-            decisions = list(standing.touching(family))
+            decisions = bearing(family)
         self.event = event
         self.decisions = [decision for decision in decisions if decision.event_id in family]
         self.arrivals = [decision for decision in decisions if decision.target_id in family]
@@ -87,7 +92,8 @@ class Standing:
             for mention, ids in arrival.details.get("carried", {}).items():
                 self._carried.setdefault(int(mention), set()).update(ids)
         ids = self.for_all.union(*self._carried.values())
-        self.fixes = {decision.pk: NameFix(**decision.details) for decision in standing.filter(pk__in=ids)}
+        fixes = Decision.objects.standing().filter(pk__in=ids).order_by("pk") if ids else []
+        self.fixes = {decision.pk: NameFix(**decision.details) for decision in fixes}
 
     def fixes_of(self, mention: int) -> list[int]:
         return [pk for pk in self.fixes if pk in self.for_all or pk in self._carried.get(mention, ())]

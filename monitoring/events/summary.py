@@ -1,5 +1,6 @@
 """Sums an event up from its mentions: card, counts, names, risk and status."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
@@ -9,9 +10,9 @@ from mlcore.events.grouping import keys_of
 from monitoring.core.times import UNKNOWN_DAY
 from monitoring.events import cards
 from monitoring.events.choices import Stage, Status
-from monitoring.events.corrections import Action, Standing, save_items
+from monitoring.events.corrections import Action, Standing, bearing, save_items
 from monitoring.events.models import Event, EventInstitution, EventKey, Mention
-from monitoring.events.risk import rate
+from monitoring.events.risk import rate, weights
 from monitoring.events.signals import event_changed, event_split, event_summarised, events_merged
 
 __all__ = ["event_changed", "event_split", "event_summarised", "events_merged", "refresh"]
@@ -64,25 +65,36 @@ def _set_status(event: Event, standing: Standing) -> None:
         event.status = Status.DISMISSED if ruling.action == Action.DISMISS else Status.CONFIRMED
 
 
+def _live_mentions(events: Sequence[int]) -> dict[int | None, list[Mention]]:
+    live = Mention.objects.filter(event__in=events, live=True).select_related("post__analysis")
+    found = defaultdict(list)
+    for mention in live.defer("post__analysis__reading").order_by(
+        "day", "post__published_at", "post__fingerprint", "position"
+    ):
+        found[mention.event_id].append(mention)
+    return found
+
+
 @transaction.atomic
 def refresh(ids: Iterable[int]) -> None:
-    for event in Event.objects.select_for_update().filter(pk__in=list(ids)).order_by("pk"):
-        if event.merged_into and event.mentions.update(event=event.survivor()):  # grouped while it was being merged
-            refresh([event.survivor().pk])
-        live = event.mentions.filter(live=True).select_related("post__analysis").defer("post__analysis__reading")
-        mentions = list(live.order_by("day", "post__published_at", "post__fingerprint", "position"))
-        standing = Standing(event)
+    ids = set(ids)
+    for gone in Event.objects.filter(pk__in=ids).exclude(merged_into=None):
+        if gone.mentions.update(event=gone.survivor()):  # grouped while it was being merged
+            ids.add(gone.survivor().pk)
+    events = list(Event.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
+    mentions_of, decisions, chosen = _live_mentions(list(ids)), bearing(ids), weights()
+    EventKey.objects.filter(event__in=ids).delete()
+    EventInstitution.objects.filter(event__in=ids).delete()
+    for event in events:
+        mentions, standing = mentions_of[event.pk], Standing(event, decisions)
         save_items(standing.correct(mentions))
-        if event.post_count:
-            event.keys.all().delete()
-            event.institutions.all().delete()
         event.post_count, event.stale = len({mention.post_id for mention in mentions}), False
         override = standing.last(Action.RISK, or_merge_with="level")
         event.risk_override = override.details["level"] if override else None
         if mentions:
             _describe(event, mentions, standing)
             event_summarised.send(Event, event=event, mentions=mentions)
-            rate(event, mentions)
+            rate(event, mentions, chosen)
         else:
             event.title, event.terms, event.card = "", "", {}
         _set_status(event, standing)
