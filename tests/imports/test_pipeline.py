@@ -104,7 +104,7 @@ def test_a_file_that_breaks_late_stores_nothing(tmp_path):
     path = write_jsonl(tmp_path / "broken.jsonl", [{"text": f"第{number}条"} for number in range(45_000)])
     with path.open("a") as file:
         file.write('{"text": broken}\n{"text": "after"}\n')
-    with pytest.raises(PortalError, match="45,?001"):
+    with pytest.raises(PortalError, match=r"45,?001"):
         import_file(path)
     assert (Post.objects.count(), Import.objects.get().state) == (0, Import.State.FAILED)
 

@@ -27,7 +27,33 @@ JUNK = [
     TRAP,
 ]
 TRIES_A_FIELD = 1
-PARAMETERS = ["q", "page", "event", "kind", "method", "name", "person", "scope", "state", "act", "like", "next", "start", "end", "before", "page_size", "flagged", "status", "case", "post", "user", "mention", "views", "within", "institution"]
+PARAMETERS = [
+    "q",
+    "page",
+    "event",
+    "kind",
+    "method",
+    "name",
+    "person",
+    "scope",
+    "state",
+    "act",
+    "like",
+    "next",
+    "start",
+    "end",
+    "before",
+    "page_size",
+    "flagged",
+    "status",
+    "case",
+    "post",
+    "user",
+    "mention",
+    "views",
+    "within",
+    "institution",
+]
 
 
 def failures(responses):
