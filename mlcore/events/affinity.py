@@ -13,6 +13,7 @@ SMALL_GROUP = 8
 _HALF_CLOSE_DAYS = 14
 _UNKNOWN_CLOSENESS = 0.7
 _ASIDE = 0.25
+_FORMULA = 0.2  # notices follow a formula, so like wording counts for no more than this against different names
 _TYPICAL = 6  # what fewer than one post in this many says is not what its group is about
 _GENERIC_MASS = 200.0  # a text with less than this has too little of its own to be matched by wording alone
 
@@ -30,7 +31,10 @@ def affinity(a: Profile, b: Profile) -> float:
         institution *= 0.5 if a.aside == b.aside else _ASIDE  # a university is in the news for many things
     if a.roundup != b.roundup:
         institution *= _ASIDE  # a batch notice names many, and its issuer rules on many more
-    wording = _wording(a, b)
+    elsewhere = not institution and a.institutions.prominent and b.institutions.prominent
+    other_accused, wording = _other_accused(a, b), _wording(a, b)
+    if other_accused or (elsewhere and not person):
+        wording = min(wording, _FORMULA)
     points = (
         0.3 * close + person * (1.3 + 0.4 * close) + institution * (0.35 + 0.45 * close) + wording * (2 + 2 * close)
     )
@@ -48,11 +52,11 @@ def affinity(a: Profile, b: Profile) -> float:
             points -= 0.5 * (1 - close)  # a fresh allegation does not belong to a case that was closed long ago
     points -= 0.4 * (a.roundup != b.roundup)
     points += _agreement(a.batches, b.batches, 0, -1.5)
-    if not institution and a.institutions.prominent and b.institutions.prominent:
+    if elsewhere:
         points -= 0.9
     elif not (institution or person):
         points += _agreement(a.places, b.places, 0, -0.6)
-    return points - _other_accused(a, b)
+    return points - other_accused
 
 
 def gap_days(a: Profile, b: Profile) -> int | None:

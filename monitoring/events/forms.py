@@ -145,7 +145,7 @@ class WeightsForm(forms.Form):
     platforms = _points(_("Number of platforms"), _("In full at four platforms."))
     emotion = _points(_("Negative emotion"), _("By the share of angry, sad and afraid posts."))
     kind = _points(_("Kind alleged"), _("In full for fabrication and ethics."))
-    stage = _points(_("Stage reached"), _("In full during a response or an inquiry."))
+    stage = _points(_("Stage reached"), _("In full during an inquiry."))
     own = _points(_("Touches our institution"), _("In full or not at all."))
     yellow = _points(_("Yellow from"), least=1)
     orange = _points(_("Orange from"), least=1)

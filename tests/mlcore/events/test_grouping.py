@@ -54,6 +54,14 @@ TWO_MASKED = [
     ("c", 60, "{A|王某}买卖论文被通报"),
     ("d", 61, "{A|王某}伪造实验数据遭撤稿"),
 ]
+_FORMULA = "{{O|{}}}教师{{A|{}}}发表的论文存在购买实验数据、委托第三方代写代投问题，决定取消其申请资格五年并通报批评"
+ONE_FORMULA = [
+    ("a", 0, _FORMULA.format("东岭大学", "郜建勋")),
+    ("b", 0, _FORMULA.format("海岳大学", "裴正则")),
+    ("c", 1, _FORMULA.format("东岭大学", "闵嘉禾")),
+    ("d", 1, _FORMULA.format("澄江医科大学", "王某")),
+    ("e", 1, _FORMULA.format("朔方农业大学", "王某")),
+]
 GENERIC = [
     ("a", 0, "论文造假"),
     ("b", 0, "医生论文造假被通报"),
@@ -110,6 +118,7 @@ SCENARIOS = {
     "one whistle-blower": ONE_WHISTLE_BLOWER,
     "late finding": LATE_FINDING,
     "two masked": TWO_MASKED,
+    "one formula": ONE_FORMULA,
     "generic": GENERIC,
     "hospitals": HOSPITALS,
     "topic": TOPIC,
