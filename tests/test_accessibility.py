@@ -76,7 +76,8 @@ def test_every_page_passes_axe_and_fits(demo, page, tmp_path):
         waiting += page.evaluate(LINKS)
     page.context.clear_cookies()
     page.goto(f"{demo.url}/login/")
-    assert found + faults(page) == []
+    found += faults(page)
+    assert not found, "\n".join(map(str, found))
     assert len(seen) > 50
 
 
