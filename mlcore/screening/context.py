@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mlcore import store
 from mlcore.screening.features import BITS, Block, bucket, ngram_hashes
-from mlcore.screening.lexicon import lexicon
+from mlcore.screening.lexicon import Masks, lexicon
 from mlcore.screening.linear import Floats, logit, sigmoid
 from mlcore.screening.units import FIRST_WORD, Indices, blocks, is_han, ranges
 
@@ -29,6 +29,9 @@ LENDERS_PER_WORD = 6
 RARITY_STEP = 0.25
 
 _HEADLINE_RARITY = 60
+_NAME_UNITS = 4
+"""So many characters before a word such as 大学 are taken for the rest of the name."""
+_STEPS = ("process", "flaw", "affair")
 _BORROWERS_AT_ONCE = 4000
 
 
@@ -55,13 +58,27 @@ def rarity_table(counts: Indices) -> NDArray[np.uint8]:
     return np.rint(np.maximum(np.log(400 / (counts + 5)), 0) / RARITY_STEP).astype(np.uint8)
 
 
+def _idle_names(block: Block, masks: Masks) -> NDArray[np.bool_]:
+    """The units of institutions' names, in texts that tell of no wrong and of no step in a case.
+
+    A large university is in the news every day, so its name alone ties nothing to an allegation. A response or an
+    inquiry counts as a step unless the text says that it is about something else, such as the canteen.
+    """
+    held = np.bitwise_or.reduceat(masks, block.units.starts[:-1])
+    wrong, step, other = (held & lexicon().mask(*names) != 0 for names in (["wrong"], _STEPS, ["other"]))
+    name, han = masks & lexicon().mask("place") != 0, is_han(block.units.ids)
+    for _ in range(_NAME_UNITS):
+        name[:-1] |= name[1:] & han[:-1]
+    return name & ~(wrong | (step & ~other))[block.units.owners()]
+
+
 def _rare_words(block: Block, table: NDArray[np.uint8]) -> Indices:
     """Pairs of Chinese characters, and Latin words amid Chinese, as sorted `text << 32 | hash`.
 
     Words of the lexicon are left out, save institutions: every case shares them with every other.
     """
     ids, owners, masks = block.units.ids, block.units.owners(), block.unit_masks()
-    free = (masks == 0) | (masks & lexicon().mask("place") != 0)
+    free = ((masks == 0) | (masks & lexicon().mask("place") != 0)) & ~_idle_names(block, masks)
     han = is_han(ids)
     chinese = np.bincount(owners, han) > np.bincount(owners, ids >= FIRST_WORD)
     pairs = np.append((han & free)[:-1] & (han & free)[1:], False)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mlcore.screening.context import rarity_table, with_context
 from mlcore.screening.features import BUCKETS
-from mlcore.screening.fitting import Corpus, Prior, case_weights, choose_rows, fit_rows, lexicon_logits, logistic
+from mlcore.screening.fitting import Corpus, Prior, Rows, case_weights, choose_rows, fit_rows, lexicon_logits, logistic
 from mlcore.screening.linear import Floats, Linear, sigmoid
 from mlcore.screening.model import THRESHOLD, Model, pool, pooling_features
 from mlcore.screening.training.dataset import FOLDS, Dataset
@@ -20,11 +20,18 @@ JOINT = Prior(hashed=1.7, concepts=0.5)
 NGRAMS_ALONE, CONCEPTS_ALONE = Prior(hashed=3, concepts=0), Prior(hashed=0, concepts=0.4)
 ROWS = 30_000
 NETWORK_ROWS = 18_000
-F1_SLACK = 0.02
-"""What F1 may lose for a lower threshold: a missed case costs an office more than a needless flag."""
+MEMBERS = 3
+"""Networks in the second stage. The folds, which only calibrate, make do with one each."""
 
 
-def _fit(corpus: Corpus, data: Dataset, weights: Floats, table: Characters) -> Model:
+def _network_rows(corpus: Corpus, data: Dataset, logits: Floats, weights: Floats, rng: np.random.Generator) -> Rows:
+    """The network sees only likely windows when it scores, so an easy one need not stand for all its like."""
+    rows = choose_rows(corpus, logits, data.positive, weights, NETWORK_ROWS, rng)
+    own = weights[corpus.owners[rows.windows]]
+    return replace(rows, weights=own * (rows.weights / own) ** 0.25 * (1 + rows.targets))
+
+
+def _fit(corpus: Corpus, data: Dataset, weights: Floats, table: Characters, members: int = 1) -> Model:
     """Each round picks its hard negatives, and each long positive's window, by the round before. Not yet calibrated."""
     rng = np.random.default_rng(0)
     logits = corpus.each(lexicon_logits)
@@ -33,11 +40,8 @@ def _fit(corpus: Corpus, data: Dataset, weights: Floats, table: Characters) -> M
         fitted = [fit_rows(corpus, rows, data.groups, prior) for rows, prior in zip(samples, priors, strict=True)]
         linear = Linear.average(fitted)
         logits = corpus.each(linear.logits)
-    rows = choose_rows(corpus, logits, data.positive, weights, NETWORK_ROWS, rng)
-    # The network sees only likely windows when it scores, so an easy one need not stand for all its like.
-    own = weights[corpus.owners[rows.windows]]
-    rows = replace(rows, weights=own * (rows.weights / own) ** 0.25 * (1 + rows.targets))
-    return Model(linear, (), fit_network(corpus, rows, table))
+    samples = [_network_rows(corpus, data, logits, weights, rng) for _ in range(members)]
+    return Model(linear, (), fit_network(corpus, samples, table))
 
 
 def _rarity(corpus: Corpus, data: Dataset) -> NDArray[np.uint8]:
@@ -66,18 +70,22 @@ def _final(data: Dataset, rows: Indices, logits: Floats, rarity: NDArray[np.uint
 
 
 def _best_shift(data: Dataset, logits: Floats, rarity: NDArray[np.uint8]) -> float:
-    """The largest shift with about the best F1 at THRESHOLD on the stream. F1 is jagged, so it is smoothed."""
+    """The shift that gives the stream the highest sum of F1 and cases caught at THRESHOLD, smoothed as both are jagged.
+
+    F1 alone would set the threshold too high: a missed case costs an office more than a needless flag.
+    """
     rows = data.where("stream")
     weights = case_weights(data.groups[rows]) * [data.posts[row].label is not None for row in rows]
     truth = np.where(data.positive[rows], weights, 0)
     truth *= np.count_nonzero(truth) / truth.sum()
     errors = np.where(data.positive[rows], 0, weights)
-    shifts, f1 = np.arange(-1.5, 2.6, 0.25), []
+    cases = np.where(data.positive[rows], data.groups[rows], -1)
+    shifts, merits = np.arange(-1.5, 3.1, 0.25), []
     for shift in shifts:
         flagged = _final(data, rows, logits + shift, rarity) >= THRESHOLD
-        f1.append(2 * truth[flagged].sum() / (truth.sum() + truth[flagged].sum() + errors[flagged].sum()))
-    smooth = np.convolve(f1, np.array([1, 2, 3, 2, 1]) / 9, mode="valid")
-    return float(shifts[2:-2][smooth >= smooth.max() - F1_SLACK].max())
+        f1 = 2 * truth[flagged].sum() / (truth.sum() + truth[flagged].sum() + errors[flagged].sum())
+        merits.append(f1 + len(np.setdiff1d(cases[flagged], -1)) / len(np.setdiff1d(cases, -1)))
+    return float(shifts[2 + np.convolve(merits, [1, 2, 3, 2, 1], mode="valid").argmax()])
 
 
 def train_starter(data: Dataset, encoder: str) -> tuple[Model, NDArray[np.uint8], dict[str, dict[str, float]]]:
@@ -96,4 +104,5 @@ def train_starter(data: Dataset, encoder: str) -> tuple[Model, NDArray[np.uint8]
         for source in ("stream", "posts", "written", "english")
         if data.positive[rows := data.where(source)].any()
     }
-    return replace(_fit(corpus, data, data.weights, table), pooling=tuple(pooling.tolist())), rarity, report
+    model = _fit(corpus, data, data.weights, table, MEMBERS)
+    return replace(model, pooling=tuple(pooling.tolist())), rarity, report

@@ -28,6 +28,21 @@ def test_too_late_undated_or_too_weak_borrows_nothing(day, own):
     assert final[1] == own and lender[1] == -1
 
 
+@pytest.mark.parametrize(
+    ("text", "borrows"),
+    [
+        ("岚江大学成立调查组", True),
+        ("岚江大学回应", True),
+        ("訾砚舟其人", True),
+        ("岚江大学举行建校七十周年学术报告会", False),
+        ("岚江大学成立量子研究院", False),
+        ("岚江大学回应食堂涨价", False),
+    ],
+)
+def test_an_institutions_name_links_only_posts_that_tell_of_a_step_in_a_case(text, borrows):
+    assert (run((ALLEGATION, 100, 0.98), (text, 101, 0.05))[1][1] == 0) == borrows
+
+
 def test_context_travels_one_hop():
     final, _ = run((ALLEGATION, 100, 0.98), (FOLLOW_UP, 110, 0.05), (FOLLOW_UP, 120, 0.04))
     assert final[1] > 0.5 and final[2] == 0.04

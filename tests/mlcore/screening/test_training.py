@@ -104,17 +104,19 @@ def test_the_rounded_network_scores_as_torch_does():
     from mlcore.screening.features import Block
     from mlcore.screening.lexicon import concept_bits
     from mlcore.screening.network import sequences
-    from mlcore.screening.training.network import _Module
+    from mlcore.screening.training.network import _Module, ensemble
 
     torch.manual_seed(0)
-    module = _Module(np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32)).eval()
-    module.output.weight.data *= 5
+    vectors = np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32)
+    modules = [_Module(vectors).eval() for _ in range(2)]
+    for module in modules:
+        module.output.weight.data *= 5
     rows = (np.arange(0x10001) % 50).astype(np.int16)
     block = Block(["教授论文被指抄袭", "天", "thesis fraud 调查结果公布"])
-    scored = module.rounded(rows).read(sequences(block, block.unit_masks(), np.arange(3)))
+    scored = ensemble(rows, modules).read(sequences(block, block.unit_masks(), np.arange(3)))
     for window in range(3):
         ids, masks, _ = sequences(block, block.unit_masks(), np.array([window]))
         inputs = torch.tensor(rows.take(ids, mode="clip")).long(), torch.tensor(concept_bits(masks)).float()
-        wanted = module(inputs[0][None], inputs[1][None], torch.ones(1, len(ids)))
+        wanted = sum(module(inputs[0][None], inputs[1][None], torch.ones(1, len(ids))) for module in modules) / 2
         assert scored[window] == pytest.approx(wanted.item(), abs=0.05)
     assert np.ptp(scored) > 0.1
