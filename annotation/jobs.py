@@ -6,10 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.labelling import files, labels, ranking
 from annotation.training import runs, schedule
+from mlcore.progress import Progress
 from monitoring.accounts.models import User
 from monitoring.core.database import is_passing
 from monitoring.imports.models import Import
-from monitoring.jobs.registry import Progress, chore, handler
+from monitoring.jobs.registry import chore, handler
 from monitoring.reading import open_file
 
 handler("train", _("Train a model"), queue="training")(runs.train)

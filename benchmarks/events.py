@@ -38,7 +38,8 @@ from mlcore.events.train import (
 from mlcore.names import Directory, shipped_institutions
 from mlcore.screening import load_screener
 from mlcore.screening.context import with_context
-from mlcore.screening.training.data import POSTS, STREAMS, read_labelled, read_lines
+from mlcore.screening.training.data import POSTS, STREAMS, read_labelled
+from mlcore.training_data import read_lines
 from mlcore.words import Segmenter
 
 FOLDS = 4

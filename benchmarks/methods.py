@@ -25,7 +25,8 @@ from mlcore.classifiers.doc2vec_cnn import Doc2vecTextCNN
 from mlcore.classifiers.neonet import NeoNet
 from mlcore.classifiers.settings import Value
 from mlcore.classifiers.tokens import cut
-from mlcore.screening.training.data import Post, read_labelled, read_lines
+from mlcore.screening.training.data import Post, read_labelled
+from mlcore.training_data import read_lines
 
 UNLABELLED = 50_000
 PAPER_NEGATIVES = 9_130

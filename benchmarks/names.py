@@ -15,6 +15,7 @@ from typing import Any
 from mlcore.names import Directory, Entity, find_names, institutions, persons, shipped_institutions
 from mlcore.names.baseline import HmmTagger
 from mlcore.names.training import corpora
+from mlcore.training_data import read_lines
 
 Finder = Callable[[Sequence[str]], list[list[Entity]]]
 OURS = "portal"
@@ -50,7 +51,7 @@ def lac_finder() -> Finder:
 def positives(data: Path, part: str, years: range) -> list[dict[str, Any]]:
     """The labelled cases' posts of `years`, each with its labels."""
     labels = corpora.labels(data, part)
-    posts = (row | labels[row["id"]] for row in corpora.rows(data / f"{part}.jsonl.gz") if row["id"] in labels)
+    posts = (row | labels[row["id"]] for row in read_lines(data / f"{part}.jsonl.gz") if row["id"] in labels)
     return [
         post for post in posts if post["label"] == 1 and "persons" in post and int(post["published_at"][:4]) in years
     ]

@@ -26,7 +26,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import django
 
 from mlcore.names import is_masked, wordlists
-from mlcore.screening.training.data import read_lines
+from mlcore.training_data import read_lines
 
 Row = dict[str, Any]
 ROSTER_SIZE = 5000

@@ -19,8 +19,9 @@ from mlcore.classifiers import create
 from mlcore.screening import STARTER, Screener, load_screener
 from mlcore.screening.context import FLOOR, with_context
 from mlcore.screening.linear import Floats
-from mlcore.screening.training.data import POSTS, STREAMS, Post, read_labelled, read_lines
+from mlcore.screening.training.data import POSTS, STREAMS, Post, read_labelled
 from mlcore.screening.training.figures import figures
+from mlcore.training_data import read_lines
 
 NEW_YEAR, MIDYEAR = date(2024, 1, 1).toordinal(), date(2024, 7, 1).toordinal()
 read = cache(read_labelled)

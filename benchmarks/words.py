@@ -18,7 +18,7 @@ import jieba.analyse
 import rjieba
 
 from benchmarks.names import f1
-from mlcore.screening.training.data import read_lines
+from mlcore.training_data import read_lines
 from mlcore.words import Segmenter, keywords
 
 Cutter = Callable[[Sequence[str]], list[list[str]]]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotation.labelling import decisions, labels
 from annotation.models import Label, Settled, Value, Via
+from mlcore.progress import Progress, no_progress
 from monitoring.accounts.models import User
 from monitoring.core.database import among, chunks
 from monitoring.core.errors import PortalError
@@ -16,7 +17,6 @@ from monitoring.core.times import BEIJING
 from monitoring.exports import posts as exported
 from monitoring.imports.models import Import
 from monitoring.imports.services import import_reader
-from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import identity
 from monitoring.posts.models import Post
 from monitoring.reading import Reader

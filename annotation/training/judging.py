@@ -10,11 +10,11 @@ from annotation.models import TrainingRun
 from annotation.sampling import real_posts, top_ids
 from annotation.training.data import Row
 from mlcore.classifiers.base import POSITIVE
+from mlcore.progress import Progress
 from mlcore.screening import Screener
 from mlcore.screening.context import with_context
 from monitoring.core.database import among, chunks
 from monitoring.core.times import day_number
-from monitoring.jobs.registry import Progress
 from monitoring.posts.models import Nomination, Post
 
 Floats = NDArray[np.float64]

@@ -15,12 +15,12 @@ from annotation.training.data import Data, gather
 from mlcore import classifiers, store
 from mlcore.classifiers import DEFAULT, BadSetting, Classifier, TooFewLabels
 from mlcore.classifiers.base import POSITIVE
+from mlcore.progress import Progress, no_progress, part
 from mlcore.screening import Screener
 from monitoring.accounts.models import User
 from monitoring.core.database import exclusive
 from monitoring.core.errors import PortalError
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress, no_progress, part
 from monitoring.jobs.services import enqueue
 from monitoring.screening.active import model_of
 from monitoring.screening.models import ModelVersion

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Progress, State
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, State
 from mlcore.classifiers.exact import Floats
 from mlcore.classifiers.holdback import Fold, Rows
 from mlcore.classifiers.margin import MarginClassifier
+from mlcore.progress import Progress
 from mlcore.screening.features import ngram_matrix
 from mlcore.store import Arrays
 

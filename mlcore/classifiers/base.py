@@ -1,7 +1,7 @@
 """The estimator interface. It follows scikit-learn's conventions without importing it, which would cost a second."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from mlcore import store
 from mlcore.classifiers.registry import METHODS
 from mlcore.classifiers.settings import Value
+from mlcore.progress import Progress
 from mlcore.text import Span
 
 POSITIVE, NEGATIVE, UNLABELLED = 1, 0, -1
 
-Progress = Callable[[float], None]
 State = tuple[dict[str, Any], store.Arrays]
 
 
@@ -42,11 +42,6 @@ class TrainingSet(NamedTuple):
 
     def take(self, rows: NDArray[np.intp]) -> "TrainingSet":
         return TrainingSet([self.texts[row] for row in rows], self.y[rows], self.groups[rows], self.unlabelled_weight)
-
-
-def stage(progress: Progress, start: float, end: float) -> Progress:
-    """Report one part of a job, which counts from 0 to 1, as the stretch from `start` to `end` of the whole."""
-    return lambda fraction: progress(min(end, start + (end - start) * fraction))
 
 
 class Classifier(ABC):

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoModel, AutoTokenizer, logging
 
-from mlcore.classifiers.base import Progress
 from mlcore.classifiers.holdback import Rows
 from mlcore.classifiers.training import loop
+from mlcore.progress import Progress
 from mlcore.store import Arrays, ModelFileError
 
 _MAX_TOKENS = 128

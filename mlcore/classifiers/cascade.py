@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore import store
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Classifier, Progress, State, TrainingSet, stage
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Classifier, State, TrainingSet
 from mlcore.examples import load_examples
 from mlcore.learning.correction import Lessons, fit_correction, fit_from_scratch
+from mlcore.progress import Progress, part
 from mlcore.screening import load_starter
 from mlcore.screening.fitting import Corpus
 from mlcore.screening.linear import Linear
@@ -40,10 +41,10 @@ class Cascade(Classifier):
         lessons = _lessons(data, [] if self.from_scratch else [example.text for example in load_examples()], rng)
         progress(0.2)
         if self.from_scratch:
-            self._model = fit_from_scratch(lessons, rng, stage(progress, 0.2, 1))
+            self._model = fit_from_scratch(lessons, rng, part(progress, 0.2, 1))
         else:
             starter = load_starter()
-            self._model = replace(starter, correction=fit_correction(starter, lessons, rng, stage(progress, 0.2, 1)))
+            self._model = replace(starter, correction=fit_correction(starter, lessons, rng, part(progress, 0.2, 1)))
         self.threshold = THRESHOLD
 
     def _state(self) -> State:

@@ -5,11 +5,11 @@ from abc import abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.classifiers.base import Progress, stage
 from mlcore.classifiers.exact import Floats, sigmoid, snap, snap_all
 from mlcore.classifiers.holdback import Fold
 from mlcore.classifiers.margin import WordClassifier
 from mlcore.classifiers.tokens import Packed, Words
+from mlcore.progress import Progress, part
 from mlcore.store import Arrays
 
 Labels = NDArray[np.bool_]
@@ -87,10 +87,10 @@ class Doc2vecClassifier(WordClassifier):
         return np.vstack([infer(documents, self.weights) for documents in chunks])
 
     def _learn(self, train: Fold, held: Fold, progress: Progress) -> None:
-        self.pretrain(train.words, stage(progress, 0, 0.5))
+        self.pretrain(train.words, part(progress, 0, 0.5))
         # Inferred anew, since vectors learnt in training would differ in kind from those of the texts to be scored.
         vectors = self.vectors(train.words)
-        self.fit_vectors(*oversample(vectors, train.positive, self.ratio, self.seed), stage(progress, 0.6, 1))
+        self.fit_vectors(*oversample(vectors, train.positive, self.ratio, self.seed), part(progress, 0.6, 1))
 
     def _forward(self, documents: list[list[int]]) -> Floats:
         return self.vector_margins(infer(documents, self.weights))

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.classifiers.base import Progress
 from mlcore.classifiers.doc2vec import Doc2vecClassifier, Labels
 from mlcore.classifiers.exact import Floats, linear, snap_all
+from mlcore.progress import Progress
 
 
 class _Linear(Doc2vecClassifier):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mlcore.classifiers.base import Progress
 from mlcore.classifiers.convolution import vector_cnn
 from mlcore.classifiers.doc2vec import Doc2vecClassifier, Labels
 from mlcore.classifiers.exact import Floats
+from mlcore.progress import Progress
 
 _BATCH = 64
 _MIN_STEPS = 500

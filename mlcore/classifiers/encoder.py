@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from mlcore.classifiers import create, holdback, restore
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Classifier, Progress, State, TrainingSet, stage
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Classifier, State, TrainingSet
 from mlcore.classifiers.exact import Floats, sigmoid
 from mlcore.classifiers.holdback import Fold
 from mlcore.examples import load_examples
+from mlcore.progress import Progress, part
 from mlcore.store import Arrays
 from mlcore.text import Span
 
@@ -48,12 +49,12 @@ class EncoderCascade(Classifier):
         train, held = holdback.split(data, _MAX_UNLABELLED, _MAX_LENGTH, self.seed)
         with seeded(self.seed):
             self.reranker = Reranker(self.model, self.layers, self.allow_download)
-            self._fit_cascade(data, held, stage(progress, 0.02, 0.2))
+            self._fit_cascade(data, held, part(progress, 0.02, 0.2))
             first = self.cascade.score(train.texts)
             self.gate = self._gate(first, train)
             texts, positive = self._lessons(first, train)
-            self.reranker.fine_tune(texts, np.array(positive), self.epochs, stage(progress, 0.2, 0.8))
-        self.threshold = self._threshold(held, stage(progress, 0.8, 1))
+            self.reranker.fine_tune(texts, np.array(positive), self.epochs, part(progress, 0.2, 0.8))
+        self.threshold = self._threshold(held, part(progress, 0.8, 1))
 
     def _fit_cascade(self, data: TrainingSet, held: Fold, progress: Progress) -> None:
         hidden = set(held.texts)
@@ -120,7 +121,7 @@ class EncoderCascade(Classifier):
     def _state(self) -> State:
         header, arrays = self.cascade.dump()
         parts = {"cascade": arrays, "encoder": self.reranker.learnt()}
-        named = {f"{part}:{name}": values for part in parts for name, values in parts[part].items()}
+        named = {f"{portion}:{name}": values for portion in parts for name, values in parts[portion].items()}
         return {"cascade": header, "gate": self.gate}, named
 
     def _restore(self, state: dict[str, Any], arrays: Arrays) -> None:
@@ -128,8 +129,8 @@ class EncoderCascade(Classifier):
 
         parts: dict[str, Arrays] = {"cascade": {}, "encoder": {}}
         for key, values in arrays.items():
-            part, name = key.split(":", 1)
-            parts[part][name] = values
+            portion, name = key.split(":", 1)
+            parts[portion][name] = values
         self.cascade = restore(state["cascade"], parts["cascade"])
         self.gate = state["gate"]
         self.reranker = Reranker(self.model, self.layers)  # loading never downloads, whatever training was allowed

@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mlcore.classifiers import exact, holdback
-from mlcore.classifiers.base import Classifier, Progress, State, TrainingSet, stage
+from mlcore.classifiers.base import Classifier, State, TrainingSet
 from mlcore.classifiers.exact import Floats
 from mlcore.classifiers.holdback import Fold
 from mlcore.classifiers.tokens import Vocabulary, Words, cut, word_spans
+from mlcore.progress import Progress, part
 from mlcore.store import Arrays
 from mlcore.text import Span
 
@@ -38,8 +39,8 @@ class MarginClassifier(Classifier):
 
     def _fit(self, data: TrainingSet, progress: Progress) -> None:
         train, held = holdback.split(data, self.max_unlabelled, self.passage_length, self.seed)
-        self._learn(train, held, stage(progress, 0.02, 0.95))
-        margins = self._chunked_margins(held.texts, stage(progress, 0.95, 1))
+        self._learn(train, held, part(progress, 0.02, 0.95))
+        margins = self._chunked_margins(held.texts, part(progress, 0.95, 1))
         self.calibration = holdback.calibrate(margins, held)
         self.threshold = float(self._probabilities(np.array([self._cut(margins, held)]))[0])
 

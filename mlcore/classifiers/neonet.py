@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.classifiers import word_graph
-from mlcore.classifiers.base import POSITIVE, Progress, State
+from mlcore.classifiers.base import POSITIVE, State
 from mlcore.classifiers.exact import Floats
 from mlcore.classifiers.holdback import Fold
 from mlcore.classifiers.margin import MarginClassifier
 from mlcore.classifiers.registry import METHODS
 from mlcore.classifiers.tokens import cut, word_spans
 from mlcore.classifiers.word_graph import Bigram, Edge, Edges, WordGraph
+from mlcore.progress import Progress
 from mlcore.store import Arrays
 from mlcore.text import Span
 

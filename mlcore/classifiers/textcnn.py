@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Progress, stage
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED
 from mlcore.classifiers.convolution import token_cnn
 from mlcore.classifiers.exact import Floats
 from mlcore.classifiers.holdback import Fold
 from mlcore.classifiers.margin import WordClassifier
+from mlcore.progress import Progress, part
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -35,7 +36,7 @@ class TokenTextCNN(WordClassifier):
         from mlcore.classifiers.training import embeddings, loop, networks
 
         documents = self._read(train.words)
-        vectors = embeddings.cbow(documents, len(self.vocabulary), self.seed, stage(progress, 0, 0.25))
+        vectors = embeddings.cbow(documents, len(self.vocabulary), self.seed, part(progress, 0, 0.25))
         by_label = {label: train.rows(label) for label in (POSITIVE, NEGATIVE, UNLABELLED)}
         batches = loop.mixed_batches(by_label, self.epochs, np.random.default_rng(self.seed))
         loss, y = self._loss(train, held), torch.tensor(train.y)
@@ -45,7 +46,7 @@ class TokenTextCNN(WordClassifier):
                 network,
                 batches,
                 lambda rows: loss(network([documents[row] for row in rows]), y[rows]),
-                stage(progress, 0.25, 1),
+                part(progress, 0.25, 1),
             )
         self.weights = loop.export(network)
 

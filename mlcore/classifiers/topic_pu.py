@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.classifiers import recurrent
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Progress, stage
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED
 from mlcore.classifiers.exact import Floats
 from mlcore.classifiers.holdback import Fold, Rows
 from mlcore.classifiers.margin import WordClassifier
 from mlcore.classifiers.prior import class_prior
 from mlcore.classifiers.tokens import Words
+from mlcore.progress import Progress, part
 from mlcore.store import Arrays
 
 MIN_FEATURE_SHARE = 0.02
@@ -71,8 +72,8 @@ class NoTopicPU(WordClassifier):
 
         rng = np.random.default_rng(self.seed)
         documents = self._read(train.words)
-        vectors = embeddings.cbow(documents, len(self.vocabulary), self.seed, stage(progress, 0, 0.1))
-        topic_model = self._topic_model(documents, stage(progress, 0.1, 0.3))
+        vectors = embeddings.cbow(documents, len(self.vocabulary), self.seed, part(progress, 0, 0.1))
+        topic_model = self._topic_model(documents, part(progress, 0.1, 0.3))
         chunks = (documents[start : start + 500] for start in range(0, len(documents), 500))
         topics = torch.tensor(np.vstack([recurrent.topic_vectors(chunk, topic_model) for chunk in chunks])).float()
         labeller = _Labeller(train, self.prior or class_prior(train, held), self.rounds, rng)
@@ -86,17 +87,17 @@ class NoTopicPU(WordClassifier):
         with loop.seeded(self.seed):
             network = networks.BiLSTM(vectors, topics.shape[1])
             for number in range(self.rounds + 1):
-                report = stage(stage(progress, 0.3, 1), number / (self.rounds + 1), (number + 1) / (self.rounds + 1))
-                loop.train(network, loop.mixed_batches(labeller.rows(), self.epochs, rng), loss, stage(report, 0, 0.7))
+                report = part(part(progress, 0.3, 1), number / (self.rounds + 1), (number + 1) / (self.rounds + 1))
+                loop.train(network, loop.mixed_batches(labeller.rows(), self.epochs, rng), loss, part(report, 0, 0.7))
                 self.weights = topic_model | loop.export(network)
-                quality = held.average_precision(self._chunked_margins(held.texts, stage(report, 0.7, 0.8)))
+                quality = held.average_precision(self._chunked_margins(held.texts, part(report, 0.7, 0.8)))
                 self.history.append(Round(*labeller.counts(), quality))
                 if quality >= self.history[best].held_back:
                     best, best_weights = number, self.weights
                 pool = [train.texts[row] for row in labeller.pool]
                 if not pool or number == self.rounds:
                     break
-                labeller.take(self._chunked_margins(pool, stage(report, 0.8, 1)))
+                labeller.take(self._chunked_margins(pool, part(report, 0.8, 1)))
         self.weights = best_weights
 
     def _forward(self, documents: list[list[int]]) -> Floats:

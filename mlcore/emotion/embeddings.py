@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from sklearn.preprocessing import normalize
 from mlcore.emotion.network import WORD_STEP, Floats
 from mlcore.emotion.reading import UNKNOWN, Vocabulary
 from mlcore.emotion.torch_network import even_batches
+from mlcore.training_data import bert_table
 from mlcore.words import Segmenter
 from mlcore.words.dictionary import jieba_table
 from mlcore.words.lexicon import keys_of
@@ -42,13 +42,8 @@ def _components(vectors: Floats, weights: NDArray[np.float64], width: int) -> Fl
 
 def character_table(texts: Sequence[str]) -> tuple[str, Floats]:
     """The main components of BERT's embeddings. A character that BERT lacks starts as its unknown one."""
-    from huggingface_hub import hf_hub_download
-    from safetensors import safe_open
-
-    tokens = Path(hf_hub_download(CHARACTER_SOURCE, "vocab.txt")).read_text(encoding="utf-8").split("\n")
+    tokens, table = bert_table(CHARACTER_SOURCE)
     rows = {token: row for row, token in enumerate(tokens)}
-    with safe_open(hf_hub_download(CHARACTER_SOURCE, "model.safetensors"), "np") as file:
-        table = file.get_tensor("bert.embeddings.word_embeddings.weight")
     counts = Counter("".join(texts))
     characters = sorted(character for character, count in counts.items() if character in rows or count > 2)
     weights = np.array([counts[character] for character in characters]) ** 0.25

@@ -20,8 +20,8 @@ from mlcore.emotion.model import FILE, EmotionModel
 from mlcore.emotion.network import WORD_STEP
 from mlcore.emotion.reading import BUCKETS, EMOTIONS, UNKNOWN, ngrams, read
 from mlcore.emotion.torch_network import Hcrnn, Shape, even_batches
-from mlcore.screening.training.data import read_lines
 from mlcore.store import Arrays
+from mlcore.training_data import read_lines
 from mlcore.words.lexicon import Indices
 
 EPOCHS = 4

@@ -19,8 +19,9 @@ from mlcore.events.passage import Name, person_places, skeleton
 from mlcore.events.roles import cast_of, role_cues, role_features
 from mlcore.events.stages import stage_cues, stage_features
 from mlcore.examples import Example, Mark, load_examples, strip_marks
-from mlcore.screening.training.data import POSTS, STREAMS, read_labelled, read_lines
+from mlcore.screening.training.data import POSTS, STREAMS, read_labelled
 from mlcore.text import Span, fold
+from mlcore.training_data import read_lines
 
 ROLE_OF_MARK = {"A": "accused", "W": "accuser", "R": "reporter", "M": "mentioned"}
 _CHUNK = 20_000

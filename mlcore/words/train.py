@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
-from mlcore.screening.training.data import read_lines
 from mlcore.text import code_points, fold_codes
+from mlcore.training_data import read_lines
 from mlcore.words import dictionary, lattice, rules
 from mlcore.words.features import BITS, Characters, gap_features, word_features
 from mlcore.words.lexicon import Indices, Lexicon

@@ -2,13 +2,14 @@ from contextlib import suppress
 
 from django.utils.translation import gettext_lazy as _
 
+from mlcore.progress import Progress, part
 from monitoring.core.database import Busy, exclusive
 from monitoring.events import risk
 from monitoring.events.models import Event, Mention
 from monitoring.events.pipeline import update_events
 from monitoring.events.reading import outdated, read_again
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress, chore, handler, part
+from monitoring.jobs.registry import chore, handler
 from monitoring.jobs.services import enqueue_once
 
 

@@ -3,12 +3,12 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from mlcore.progress import Progress, no_progress, part
 from monitoring.core.database import among, chunks, exclusive
 from monitoring.events.grouping import group_new_mentions
 from monitoring.events.models import Event, Mention
 from monitoring.events.reading import read_new_posts
 from monitoring.events.summary import refresh
-from monitoring.jobs.registry import Progress, no_progress, part
 
 
 def follow_flags(mentions: QuerySet[Mention]) -> None:

@@ -12,12 +12,12 @@ from django.db.models import Q, QuerySet
 from mlcore.emotion import emotions
 from mlcore.events import Reading
 from mlcore.events.reading import read_posts
+from mlcore.progress import Progress
 from monitoring.core.database import among, chunks, exclusive
 from monitoring.core.times import day_number
 from monitoring.events.corrections import save_items
 from monitoring.events.models import Analysis, Event, Mention
 from monitoring.institutions.vocabulary import directory, edition, segmenter
-from monitoring.jobs.registry import Progress
 from monitoring.posts.models import Post
 
 READING_FIELDS: dict[str, Callable[[Reading], Any]] = {

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from mlcore import risk
+from mlcore.progress import Progress, no_progress
 from monitoring.core import preferences
 from monitoring.core.database import chunks
 from monitoring.events.models import Event, EventQuerySet, Mention
 from monitoring.events.signals import event_changed
-from monitoring.jobs.registry import Progress, no_progress
 
 _FIELDS = (
     *("risk_level", "rated_level", "rated_on", "risk_points", "risk_reasons"),

@@ -8,13 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from mlcore.progress import Progress, part
 from monitoring.core.database import is_passing
 from monitoring.core.errors import PortalError
 from monitoring.imports import pipeline, removal, services
 from monitoring.imports.models import Import
 from monitoring.jobs import processes, sharing
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress, chore, handler, part
+from monitoring.jobs.registry import chore, handler
 from monitoring.jobs.services import Cancelled
 from monitoring.posts import search
 from monitoring.posts.models import Post

@@ -10,12 +10,12 @@ from typing import Any
 
 from django.utils import translation
 
+from mlcore.progress import Progress, no_progress, part
 from monitoring.core.database import among, insert_rows, is_postgres
 from monitoring.events.pipeline import update_events
 from monitoring.imports.models import Import, RejectedRow
 from monitoring.imports.signals import posts_arrived
 from monitoring.jobs import sharing
-from monitoring.jobs.registry import Progress, no_progress, part
 from monitoring.posts import search, storage
 from monitoring.posts.models import Post, Repeat
 from monitoring.reading import Batch, Reader

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
+from mlcore.progress import Progress, no_progress
 from monitoring.core.database import among
 from monitoring.events.pipeline import update_events
 from monitoring.imports.models import Import
-from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import storage
 from monitoring.posts.deletion import delete_posts
 from monitoring.posts.models import Post, Repeat

@@ -5,10 +5,11 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from mlcore.progress import Progress
 from monitoring.core.errors import PortalError
 from monitoring.institutions.models import Entry
 from monitoring.institutions.registers import import_register
-from monitoring.jobs.registry import Progress, handler
+from monitoring.jobs.registry import handler
 from monitoring.jobs.services import Cancelled
 
 

@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 
 from mlcore.names import Institution, RegisterError, from_ministry_rows, from_ror_records
 from mlcore.names.directory import LONGEST_NAME
+from mlcore.progress import Progress, part
 from monitoring.core.database import chunks
 from monitoring.core.errors import PortalError
 from monitoring.institutions.editing import publish, row_of
 from monitoring.institutions.models import Entry
-from monitoring.jobs.registry import Progress, part
 from monitoring.reading import open_table
 from monitoring.reading.limits import MAX_STREAM_BYTES
 from monitoring.reading.streams import check_size

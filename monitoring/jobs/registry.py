@@ -7,18 +7,7 @@ from typing import Any, TypeVar
 
 from django.utils.module_loading import autodiscover_modules
 
-Progress = Callable[[float], None]
-"""Reports the share done. It raises when the job is cancelled or was taken over, so call it often."""
-
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-def no_progress(share: float) -> None:
-    """For work done outside a job."""
-
-
-def part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start))
 
 
 @dataclass(frozen=True)

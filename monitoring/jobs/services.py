@@ -14,6 +14,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from mlcore.progress import Progress, no_progress
 from mlcore.store import ModelFileError
 from monitoring.accounts.models import User
 from monitoring.core.database import is_passing
@@ -136,7 +137,7 @@ def _lease_renewed(job: Job) -> Iterator[None]:
         done.set()
 
 
-def _reporter(job: Job, show: registry.Progress) -> registry.Progress:
+def _reporter(job: Job, show: Progress) -> Progress:
     last = float("-inf")
 
     def report(share: float) -> None:
@@ -151,7 +152,7 @@ def _reporter(job: Job, show: registry.Progress) -> registry.Progress:
     return report
 
 
-def run_claimed(job: Job, show: registry.Progress = registry.no_progress) -> None:
+def run_claimed(job: Job, show: Progress = no_progress) -> None:
     """Run a job that this process has claimed, and record how it ended."""
     ending: dict[str, Any]
     with _lease_renewed(job), translation.override(job.language):
@@ -182,7 +183,7 @@ def run_claimed(job: Job, show: registry.Progress = registry.no_progress) -> Non
     _patiently(lambda: _held(job).update(**{"finished_at": timezone.now()} | ending))
 
 
-def wait_for(job: Job, show: registry.Progress = registry.no_progress, *, or_run: bool = False) -> Any:
+def wait_for(job: Job, show: Progress = no_progress, *, or_run: bool = False) -> Any:
     """Returns the job's result, or raises its error."""
     while not job.finished:
         if or_run and claim(job):
@@ -196,6 +197,6 @@ def wait_for(job: Job, show: registry.Progress = registry.no_progress, *, or_run
     return job.result
 
 
-def run_here(job: Job, show: registry.Progress = registry.no_progress) -> Any:
+def run_here(job: Job, show: Progress = no_progress) -> Any:
     """Run the job in this process, or wait for whoever holds it."""
     return wait_for(job, show, or_run=True)

@@ -11,10 +11,10 @@ from typing import Any
 from django.db.models import Count, Max, Min, Model, QuerySet
 from django.utils import timezone
 
+from mlcore.progress import Progress
 from monitoring.core.database import Busy, exclusive, is_postgres
 from monitoring.jobs.health import live_workers
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress
 from monitoring.jobs.services import enqueue
 
 IDS = 10_000

@@ -1,8 +1,8 @@
 import sys
 from typing import Any
 
+from mlcore.progress import no_progress
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import no_progress
 from monitoring.jobs.services import run_here
 
 

@@ -3,7 +3,8 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.jobs.registry import Progress, chore, handler
+from mlcore.progress import Progress
+from monitoring.jobs.registry import chore, handler
 from monitoring.jobs.services import enqueue_once
 from monitoring.retention import services
 

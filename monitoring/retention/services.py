@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from mlcore.progress import Progress, no_progress
 from monitoring.audit.log import Action, record
 from monitoring.core import preferences
 from monitoring.core.database import among
@@ -11,7 +12,6 @@ from monitoring.events.models import Mention
 from monitoring.events.pipeline import update_events
 from monitoring.imports.models import Import
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import storage
 from monitoring.posts.deletion import delete_posts
 from monitoring.posts.models import Post, PostQuerySet

@@ -2,12 +2,13 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from mlcore.progress import Progress, part
 from monitoring.core import preferences
 from monitoring.core.database import exclusive
 from monitoring.events.pipeline import update_events
 from monitoring.jobs import sharing
 from monitoring.jobs.models import Job
-from monitoring.jobs.registry import Progress, chore, handler, part
+from monitoring.jobs.registry import chore, handler
 from monitoring.jobs.services import enqueue_once
 from monitoring.posts.models import Post
 from monitoring.screening.active import active_model

@@ -1,7 +1,8 @@
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from monitoring.jobs.registry import Progress, chore, handler
+from mlcore.progress import Progress
+from monitoring.jobs.registry import chore, handler
 from monitoring.jobs.services import enqueue_once
 from monitoring.upkeep import schedule
 

@@ -1,10 +1,11 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from mlcore.progress import Progress, part
 from monitoring.core.database import among, chunks, exclusive
 from monitoring.events.models import Event, EventInstitution, Mention
 from monitoring.events.pipeline import update_events
-from monitoring.jobs.registry import Progress, handler, part
+from monitoring.jobs.registry import handler
 from monitoring.posts.models import Nomination, Post
 from monitoring.screening.flags import nominate, withdraw
 from monitoring.watchlists import current, services

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from django.db.models.functions import Left
 
 from mlcore.names import Entity, find_names, institutions
+from mlcore.progress import Progress, no_progress
 from mlcore.text import fold
 from monitoring.core.database import among
 from monitoring.core.times import UNKNOWN_DAY, day_number
-from monitoring.jobs.registry import Progress, no_progress
 from monitoring.posts import search
 from monitoring.posts.models import Nomination, Post, PostQuerySet
 from monitoring.screening.flags import nominate

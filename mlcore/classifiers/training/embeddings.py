@@ -8,8 +8,8 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.models.doc2vec import TaggedDocument
 from numpy.typing import NDArray
 
-from mlcore.classifiers.base import Progress
 from mlcore.classifiers.tokens import PAD
+from mlcore.progress import Progress
 
 WORD_DIMENSIONS = 64
 _WORDS_TO_READ = 6_000_000

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED, Progress
+from mlcore.classifiers.base import NEGATIVE, POSITIVE, UNLABELLED
 from mlcore.classifiers.exact import snap
 from mlcore.classifiers.holdback import Rows
+from mlcore.progress import Progress
 from mlcore.store import Arrays
 
 _BATCH = 112

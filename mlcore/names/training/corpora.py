@@ -1,7 +1,5 @@
 """Reads the labelled and unlabelled text that the tagger is trained and measured on."""
 
-import gzip
-import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -17,6 +15,7 @@ from mlcore.names.people import is_masked
 from mlcore.names.tags import TYPES, Found
 from mlcore.names.wordlists import EVERYDAY
 from mlcore.text import fold, sentences
+from mlcore.training_data import read_lines
 
 PUBLIC = ("ner_weibo", "ner_uner", "ner_cluener")
 INTEGRITY = ("stream/2020-2023", "stream/2024", "posts/chinese")
@@ -31,16 +30,11 @@ class Sample(NamedTuple):
     spans: list[Found]
 
 
-def rows(path: Path) -> Iterator[dict[str, Any]]:
-    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as file:
-        yield from map(json.loads, file)
-
-
 def public(data: Path, corpus: str, split: str) -> list[Sample]:
     """`split` is train, dev, or the two parts of train: fit, and tune, which settings are chosen on."""
     samples = [
         Sample(row["text"], [Found(e["start"], e["end"], e["type"]) for e in row["entities"] if e["type"] in TYPES])
-        for row in rows(data / corpus / ("dev.jsonl.gz" if split == "dev" else "train.jsonl.gz"))
+        for row in read_lines(data / corpus / ("dev.jsonl.gz" if split == "dev" else "train.jsonl.gz"))
     ]
     if split in ("train", "dev"):
         return samples
@@ -63,7 +57,7 @@ def written() -> list[Sample]:
 
 
 def labels(data: Path, part: str) -> dict[str, dict[str, Any]]:
-    return {row["id"]: row for row in rows(data / f"{part}.labels.jsonl")}
+    return {row["id"]: row for row in read_lines(data / f"{part}.labels.jsonl")}
 
 
 def named_in_cases(data: Path) -> set[str]:
@@ -79,7 +73,7 @@ def unlabelled(data: Path, until: str) -> list[str]:
     def posts(*parts: str) -> Iterator[str]:
         for part in parts:
             known = labels(data, part)
-            for row in rows(data / f"{part}.jsonl.gz"):
+            for row in read_lines(data / f"{part}.jsonl.gz"):
                 if (row["published_at"] or "9")[:10] <= until and known.get(row["id"], {}).get("label", 0) == 0:
                     yield row["text"]
 
@@ -91,7 +85,7 @@ def unlabelled(data: Path, until: str) -> list[str]:
 
     headlines = list(posts(*INTEGRITY[:2]))
     longer = [text[start:end] for text in posts(INTEGRITY[2]) for start, end in sentences(text)]
-    chatter = [row["text"] for row in rows(data / "emo_smp2020" / "train.jsonl.gz")]
+    chatter = [row["text"] for row in read_lines(data / "emo_smp2020" / "train.jsonl.gz")]
     drawn = [
         *draw(filter(_ACADEMIC.search, headlines), 450_000),
         *draw((text for text in headlines if len(text) < 20), 450_000),

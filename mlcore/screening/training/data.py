@@ -1,11 +1,10 @@
 """The labelled sets, read from a data folder."""
 
-import gzip
-import json
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
+
+from mlcore.training_data import read_lines
 
 STREAMS = ("stream/2020-2023", "stream/2024")
 POSTS = "posts/chinese"
@@ -25,11 +24,6 @@ class Post:
     case: str | None = None
     persons: tuple[str, ...] = ()
     institutions: tuple[str, ...] = ()
-
-
-def read_lines(path: Path) -> list[dict[str, Any]]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file if line.strip()]
 
 
 def read_labelled(folder: Path, name: str, until: date = date.max) -> list[Post]:

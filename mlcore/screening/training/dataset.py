@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from mlcore.examples import load_examples
 from mlcore.screening.fitting import case_weights
 from mlcore.screening.linear import Floats
-from mlcore.screening.training.data import POSTS, STREAMS, Post, read_background, read_labelled, read_lines
+from mlcore.screening.training.data import POSTS, STREAMS, Post, read_background, read_labelled
 from mlcore.screening.training.masking import swap_names
 from mlcore.screening.units import Indices
+from mlcore.training_data import read_lines
 
 FOLDS = 4
 COPIES = 2

@@ -1,6 +1,5 @@
 """Training the second stage with torch, and rounding it to the whole numbers that score with NumPy."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from mlcore.screening.fitting import Corpus, Rows
 from mlcore.screening.lexicon import MAX_CONCEPTS, concept_bits
 from mlcore.screening.network import INPUT_STEP, LARGEST, REACHES, WEIGHT_STEP, WIDTH, Network, sequences
 from mlcore.screening.units import Indices
+from mlcore.training_data import bert_table
 
 INPUTS, KERNELS, HIDDEN = 64, 128, 64
 EPOCHS, BATCH = 8, 64
@@ -30,15 +30,7 @@ class Characters(NamedTuple):
 
 def encoder_table(encoder: str) -> tuple[Indices, NDArray[np.float32]]:
     """The single characters of a BERT model, a folder or a Hugging Face name, with their input vectors."""
-    from huggingface_hub import hf_hub_download
-    from safetensors import safe_open
-
-    def file(name: str) -> Path:
-        return Path(encoder, name) if Path(encoder).is_dir() else Path(hf_hub_download(encoder, name))
-
-    tokens = file("vocab.txt").read_text(encoding="utf-8").split("\n")
-    with safe_open(file("model.safetensors"), "np") as weights:
-        vectors = weights.get_tensor("bert.embeddings.word_embeddings.weight")
+    tokens, vectors = bert_table(encoder)
     single = [row for row, token in enumerate(tokens) if len(token) == 1 and ord(token) < _CODE_POINTS]
     return np.array([ord(tokens[row]) for row in single]), vectors[single]
 
