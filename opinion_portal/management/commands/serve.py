@@ -72,7 +72,8 @@ class Command(PortalCommand):
         preferences.put("address", address_for_others(host, port) or address)
         folder.declare()
         worker = None if settings.REDIS_URL else EmbeddedWorker()
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        for number in (signal.SIGINT, signal.SIGTERM):  # a shell that starts it in the background ignores the first
+            signal.signal(number, lambda *_: sys.exit())
         try:
             if worker:
                 worker.start()
