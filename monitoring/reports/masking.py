@@ -32,7 +32,7 @@ def masked(name: str) -> str:
 
 
 def _identifies(name: str) -> bool:
-    """邹某岚 gives away more than 黄某 does."""
+    """邹某岚 gives away more than 邹某 does."""
     folded = fold(name)
     return folded not in _NOT_PERSONS and (not is_masked(name) or bool(_HALF_MASKED.search(folded)))
 
