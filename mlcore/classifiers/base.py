@@ -1,7 +1,7 @@
 """The estimator interface. It follows scikit-learn's conventions without importing it, which would cost a second."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -39,6 +39,13 @@ class TrainingSet(NamedTuple):
     y: NDArray[np.int8]
     groups: NDArray[np.int64]
     unlabelled_weight: float = 1.0
+
+    def distinct(self, key: Callable[[str], str] = str) -> dict[str, int]:
+        """One row for each distinct `key` of a text. Of copies, a positive wins, then a negative."""
+        first: dict[str, int] = {}
+        for row in np.argsort(-self.y, kind="stable").tolist():
+            first.setdefault(key(self.texts[row]), row)
+        return first
 
     def take(self, rows: NDArray[np.intp]) -> "TrainingSet":
         return TrainingSet([self.texts[row] for row in rows], self.y[rows], self.groups[rows], self.unlabelled_weight)

@@ -62,10 +62,7 @@ def _lessons(data: TrainingSet, reminders: list[str], rng: np.random.Generator) 
 
     The `reminders` join as unlabelled texts. They hold the scores of the kinds of case that the office has not met.
     """
-    first: dict[str, int] = {}
-    for row in np.argsort(-data.y, kind="stable").tolist():
-        first.setdefault(data.texts[row], row)
-    distinct = np.fromiter(first.values(), np.int64)
+    distinct = np.fromiter(data.distinct().values(), np.int64)
     samples, counts = [], []
     for label, limit in MAX_CHARACTERS.items():
         rows = rng.permutation(distinct[data.y[distinct] == label])

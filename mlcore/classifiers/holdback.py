@@ -73,11 +73,9 @@ def split(data: TrainingSet, max_unlabelled: int, max_length: int, seed: int) ->
 
 
 def _distinct(data: TrainingSet, max_length: int) -> Rows:
-    """One row for each text that is not blank. Of copies, a positive wins, then a negative."""
-    first: dict[str, int] = {}
-    for row in np.argsort(-data.y, kind="stable").tolist():
-        if text := data.texts[row][:max_length].strip():
-            first.setdefault(text, row)
+    """One row for each text that is not blank."""
+    first = data.distinct(lambda text: text[:max_length].strip())
+    first.pop("", None)
     return np.fromiter(first.values(), np.intp)
 
 
