@@ -6,18 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-KINDS = (
-    "plagiarism",
-    "fabrication",
-    "paper_trade",
-    "fraudulent_gain",
-    "ethics",
-    "authorship",
-    "duplicate_publication",
-    "other",
-    "unspecified",
-)
-STAGES = ("allegation", "response", "inquiry", "finding", "cleared")
+from mlcore.events import KINDS, STAGES
 
 _MARK = re.compile(r"\{([AWRMO])\|([^{}|]+)\}")
 _BROKEN_MARK = re.compile(r"\{[A-Z]\|")

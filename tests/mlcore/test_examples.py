@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlcore.examples import KINDS, STAGES, Example, Mark, load_examples, strip_marks
+from mlcore.events import KINDS, STAGES
+from mlcore.examples import Example, Mark, load_examples, strip_marks
 
 
 def write(root, folder, content):
