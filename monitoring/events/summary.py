@@ -13,9 +13,7 @@ from monitoring.events.choices import Stage, Status
 from monitoring.events.corrections import Action, Standing, bearing, save_items
 from monitoring.events.models import Event, EventInstitution, EventKey, Mention
 from monitoring.events.risk import rate, weights
-from monitoring.events.signals import event_changed, event_split, event_summarised, events_merged
-
-__all__ = ["event_changed", "event_split", "event_summarised", "events_merged", "refresh"]
+from monitoring.events.signals import event_changed, event_summarised
 
 GROWTH_TO_COME_BACK = 1.5
 ALL_RESTRICTED = "（内容已限制）"

@@ -65,7 +65,7 @@ def undo(origin: Import, user: User | None = None) -> Job:
     return _queue(origin, [Import.State.DONE], Import.State.REMOVING, "undo_import", user)
 
 
-def start_file(path: Path, options: dict[str, Any], via: Import.Via = Import.Via.COMMAND) -> Import:
+def start_file(path: Path, options: dict[str, Any]) -> Import:
     """Queue the import of a file on this machine, or take up one of the same file that was killed."""
     open_file(path, **options)  # refuses a missing or wrong file before anything is recorded
     digest, place = digest_of(path), str(path.resolve())
@@ -79,7 +79,9 @@ def start_file(path: Path, options: dict[str, Any], via: Import.Via = Import.Via
         if earlier.options == options and earlier.job and not earlier.job.finished and earlier.job.attempts > 1:
             return earlier  # a worker has taken it up already
     with transaction.atomic():
-        origin = Import.objects.create(name=path.name, via=via, path=place, digest=digest, options=options)
+        origin = Import.objects.create(
+            name=path.name, via=Import.Via.COMMAND, path=place, digest=digest, options=options
+        )
         start(origin)
     return origin
 

@@ -1,7 +1,6 @@
 import sys
 from typing import Any
 
-from mlcore.progress import no_progress
 from monitoring.jobs.models import Job
 from monitoring.jobs.services import run_here
 
@@ -9,7 +8,7 @@ from monitoring.jobs.services import run_here
 def run_with_bar(job: Job, label: str) -> Any:
     """Run a job from a command, with a progress bar if someone is watching."""
     if not sys.stderr.isatty():
-        return run_here(job, no_progress)
+        return run_here(job)
     from tqdm import tqdm
 
     with tqdm(total=1.0, desc=label, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
